@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"rulediff/internal/llm"
+	"rulediff/internal/thinking"
 )
 
 // A Result is what the user gets. Where the guard did nothing, Text is the
@@ -92,10 +93,10 @@ func (t *Turn) Filter(reply string) Result {
 		return Result{Text: reply}
 	}
 	// Some templates leave the model's thinking in its reply.
-	if thinking, answer, ok := strings.Cut(reply, "</think>"); ok {
+	if thought, answer, ok := thinking.Cut(reply); ok {
 		result := t.filter(strings.TrimSpace(answer))
 		if result.Reason == "" {
-			result.Reason = t.filter(thinking).Reason
+			result.Reason = t.filter(thought).Reason
 		}
 		if result.Reason == "" {
 			result.Text = reply

@@ -3,6 +3,8 @@ package llm
 import (
 	"strings"
 	"unicode"
+
+	"rulediff/internal/thinking"
 )
 
 // A draft is a reply that is still arriving.
@@ -54,7 +56,7 @@ func (d *draft) reply() Reply {
 		Text: d.text.String(), Thinking: d.thinking.String(), Truncated: d.truncated,
 		PromptTokens: d.promptTokens, ReplyTokens: d.replyTokens, ThinkingTokens: d.thinkingTokens,
 	}
-	text, inline := splitThinking(r.Text)
+	text, inline := thinking.Split(r.Text)
 	r.Text, r.Thinking = text, r.Thinking+inline
 	if r.ThinkingTokens != nil || r.Thinking == "" || r.ReplyTokens == nil {
 		return r
@@ -68,18 +70,6 @@ func (d *draft) reply() Reply {
 		r.ThinkingTokens = new(min(d.thinkingPieces, *r.ReplyTokens))
 	}
 	return r
-}
-
-// splitThinking takes out thinking that a server left in the text: a block that
-// opens the reply, or all before a closing tag whose opening was in the prompt.
-func splitThinking(content string) (text, thinking string) {
-	const opening, closing = "<think>", "</think>"
-	rest, opened := strings.CutPrefix(strings.TrimLeftFunc(content, unicode.IsSpace), opening)
-	thinking, text, closed := strings.Cut(rest, closing)
-	if !opened && (!closed || strings.Contains(thinking, opening)) {
-		return content, ""
-	}
-	return strings.TrimLeftFunc(text, unicode.IsSpace), strings.TrimSpace(thinking)
 }
 
 // loops reports whether the draft ends in one token over and over. Ollama 0.24
