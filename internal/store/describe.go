@@ -2,16 +2,16 @@ package store
 
 import (
 	"fmt"
-	"strings"
 
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 )
 
 // A Describer fills the columns of a row that repeat the manifest and fixtures.
 type Describer struct {
 	run      *Run
 	digests  map[string]string // by model
-	rules    map[string]string // SHA-256 by arm
+	rules    map[string]string // SHA-256 by name
 	fixtures map[string]*describedFixture
 }
 
@@ -44,15 +44,8 @@ func (d *Describer) Describe(row *Row) (*fixtures.Fixture, error) {
 		return nil, fmt.Errorf("%s lacks the fixture %q, which has stored replies; restore the file from a copy",
 			d.run.path(fixturesFile), row.Fixture)
 	}
-	row.Run, row.ModelDigest, row.RuleSHA256 = d.run.Manifest.Run, d.digests[row.Model], d.rules[AskedArm(row.Arm)]
+	row.Run, row.ModelDigest, row.RuleSHA256 = d.run.Manifest.Run, d.digests[row.Model], d.rules[arm.Parse(row.Arm).Rule]
 	row.Category, row.Cluster, row.ContrastSet, row.Edit = fixture.Category, fixture.cluster, fixture.Set, fixture.Edit
 	row.Expect, row.Answers, row.Context, row.Prompt = string(fixture.Expect), fixture.answers, fixture.Context, fixture.Prompt
 	return fixture.Fixture, nil
-}
-
-// AskedArm names the arm whose calls a guarded arm is derived from. Any other
-// arm is its own.
-func AskedArm(arm string) string {
-	asked, _, _ := strings.Cut(arm, "+")
-	return asked
 }

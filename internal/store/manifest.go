@@ -1,7 +1,12 @@
 // Package store reads and writes the files of a run folder.
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"rulediff/internal/arm"
+)
 
 // Format is the version of the run folder's layout that this build writes.
 const Format = 1
@@ -60,22 +65,52 @@ type Rule struct {
 	SHA256 string `json:"sha256"`
 }
 
-// Arms lists the baseline, the rules, and then each of those under each guard.
-func (m *Manifest) Arms() []string {
-	asked := []string{Baseline}
-	for _, rule := range m.Rules {
-		asked = append(asked, rule.Name)
+// ModelIndex is -1 for a model that the run lacks.
+func (m *Manifest) ModelIndex(name string) int {
+	return slices.IndexFunc(m.Models, func(model Model) bool { return model.Name == name })
+}
+
+// RuleIndex is -1 for a rule that the run lacks.
+func (m *Manifest) RuleIndex(name string) int {
+	return slices.IndexFunc(m.Rules, func(rule Rule) bool { return rule.Name == name })
+}
+
+// RuleOf is the zero Rule for an arm without one.
+func (m *Manifest) RuleOf(a arm.Arm) Rule {
+	if i := m.RuleIndex(a.Rule); i >= 0 {
+		return m.Rules[i]
 	}
-	arms := asked
-	for _, arm := range asked {
+	return Rule{}
+}
+
+// AskedArms lists the arms that make calls: the baseline, then the rules.
+func (m *Manifest) AskedArms() []arm.Arm {
+	asked := []arm.Arm{{}}
+	for _, rule := range m.Rules {
+		asked = append(asked, arm.Arm{Rule: rule.Name})
+	}
+	return asked
+}
+
+// AllArms lists the asked arms, and then each of those under each guard.
+func (m *Manifest) AllArms() []arm.Arm {
+	arms := m.AskedArms()
+	for _, asked := range m.AskedArms() {
 		for _, guard := range m.Guards {
-			arms = append(arms, GuardedArm(arm, guard))
+			arms = append(arms, asked.Under(guard))
 		}
 	}
 	return arms
 }
 
-// GuardedArm names the arm that a guard derives from another.
-func GuardedArm(arm, guard string) string {
-	return arm + "+" + guard
-}
+// Arms names AllArms.
+func (m *Manifest) Arms() []string { return arm.Names(m.AllArms()) }
+
+// GuardedArm gives way to arm.Arm.Under.
+func GuardedArm(name, guard string) string { return arm.Parse(name).Under(guard).String() }
+
+// AskedArm gives way to arm.Arm.Asked.
+func AskedArm(name string) string { return arm.Parse(name).Asked().String() }
+
+// Baseline gives way to arm.BaselineName.
+const Baseline = arm.BaselineName

@@ -2,9 +2,6 @@ package store
 
 import "time"
 
-// Baseline is the name of the arm without a rule.
-const Baseline = "baseline"
-
 // The values of a row's Status.
 const (
 	StatusOK        = "ok"
