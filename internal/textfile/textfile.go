@@ -11,9 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // MaxSize is the largest file that is read whole, in bytes.
@@ -82,17 +79,15 @@ func Decode(data []byte) (string, error) {
 	if err := refuseDocument(data); err != nil {
 		return "", err
 	}
-	if wide := wideEncoding(data); wide != nil {
-		decoded, err := wide.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", fmt.Errorf("%w; save the file as UTF-8", err)
-		}
-		data = decoded
+	var text strings.Builder
+	text.Grow(len(data))
+	if _, err := io.Copy(&text, NewReader(bytes.NewReader(data))); err != nil {
+		return "", fmt.Errorf("%w; save the file as UTF-8", err)
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
+	if strings.Contains(text.String(), "\x00") {
 		return "", errors.New("this is not a text file; save it as plain text in UTF-8")
 	}
-	return string(bytes.ReplaceAll(toUTF8(data), []byte("\r"), []byte("\n"))), nil
+	return strings.ReplaceAll(text.String(), "\r", "\n"), nil
 }
 
 var documents = []struct{ magic, advice string }{
@@ -112,36 +107,4 @@ func refuseDocument(data []byte) error {
 		}
 	}
 	return nil
-}
-
-// toUTF8 decodes line by line, since a file that two programs have written to
-// can hold both UTF-8 and Windows-1252. It drops byte-order marks at the start
-// of lines, which joined files have, and the "\r" of "\r\n".
-func toUTF8(data []byte) []byte {
-	text := make([]byte, 0, len(data))
-	for line := range bytes.Lines(data) {
-		text = appendLine(text, line)
-	}
-	return text
-}
-
-func appendLine(text, line []byte) []byte {
-	for bytes.HasPrefix(line, []byte(byteOrderMark)) {
-		line = line[len(byteOrderMark):]
-	}
-	line, ended := bytes.CutSuffix(line, []byte("\n"))
-	if ended {
-		line = bytes.TrimRight(line, "\r")
-	}
-	if utf8.Valid(line) {
-		text = append(text, line...)
-	} else {
-		for _, b := range line {
-			text = utf8.AppendRune(text, charmap.Windows1252.DecodeByte(b))
-		}
-	}
-	if ended {
-		text = append(text, '\n')
-	}
-	return text
 }

@@ -48,6 +48,7 @@ func TestDecodeJoinedAndOldFiles(t *testing.T) {
 	for saved, want := range map[string]string{
 		"café\ncaf\xe9\n":    "café\ncafé\n",
 		"\ufeffa\n\ufeffb\n": "a\nb\n",
+		"\xff\xfe":           "",
 		"a\rb\r":             "a\nb\n",
 		"":                   "",
 	} {
@@ -109,7 +110,7 @@ func FuzzDecode(f *testing.F) {
 		if !utf8.ValidString(text) || !utf8.Valid(streamed) {
 			t.Fatalf("not UTF-8: %q, %q", text, streamed)
 		}
-		if err == nil && len(data) >= 4 && text != strings.ReplaceAll(string(streamed), "\r", "\n") {
+		if err == nil && text != strings.ReplaceAll(string(streamed), "\r", "\n") {
 			t.Fatalf("Decode gives %q, NewReader %q", text, streamed)
 		}
 	})
