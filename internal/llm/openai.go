@@ -2,12 +2,13 @@ package llm
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"rulediff/internal/sse"
 )
 
 // openAI speaks the chat completions protocol of llama.cpp, vLLM and LM Studio.
@@ -61,15 +62,17 @@ func scanEvents(data []byte, atEOF bool) (advance int, event []byte, err error) 
 	if line == nil {
 		return advance, nil, err
 	}
-	switch field, value, _ := bytes.Cut(line, []byte(":")); string(field) {
-	case "data":
-		return advance, value, nil
-	case "error": // older llama.cpp
-		return advance, fmt.Appendf(nil, `{"error":%s}`, value), nil
-	case "", "event", "id", "retry":
-		return advance, line[:0], nil
+	switch e, ok := sse.Parse(line); {
+	case !ok:
+		return advance, line, nil
+	case e.Done:
+		return advance, []byte(sse.Done), nil
+	case e.Error != nil:
+		return advance, fmt.Appendf(nil, `{"error":%s}`, e.Error), nil
+	case e.Data != nil:
+		return advance, e.Data, nil
 	}
-	return advance, line, nil
+	return advance, line[:0], nil // a nil event would make the scanner wait for more input
 }
 
 type completionText struct {
@@ -97,7 +100,7 @@ type completionEvent struct {
 }
 
 func (o openAI) decode(d *draft, data []byte) error {
-	if string(data) == "[DONE]" {
+	if string(data) == sse.Done {
 		d.done, d.closed = d.done || d.textPieces+d.thinkingPieces > 0, true
 		return nil
 	}

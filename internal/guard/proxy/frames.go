@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/buger/jsonparser"
+
+	"rulediff/internal/sse"
 )
 
 // A frame is a whole reply, a line of a stream, or a server-sent event.
@@ -151,22 +153,10 @@ func readEvents(body []byte) ([]frame, error) {
 }
 
 func readEvent(event []byte) (frame, error) {
-	f := frame{after: []byte("\n")}
-	for line := range bytes.Lines(event) {
-		line = bytes.TrimSpace(line)
-		switch name, value, _ := bytes.Cut(line, []byte(":")); {
-		case len(line) == 0:
-		case string(name) == "data" && string(bytes.TrimSpace(value)) != "[DONE]":
-			if value = bytes.TrimSpace(value); f.data == nil {
-				f.data = slices.Clip(value) // nearly every event has one line, which needs no copy
-			} else {
-				f.data = append(f.data, value...)
-			}
-		case isEventField(string(name)):
-			f.before = append(append(f.before, line...), '\n')
-		default:
-			return f, errUnreadable
-		}
+	e, ok := sse.Parse(event)
+	f := frame{before: e.Rest, data: e.Data, after: []byte("\n")}
+	if !ok {
+		return f, errUnreadable
 	}
 	if len(f.data) == 0 {
 		return f, nil
@@ -174,11 +164,6 @@ func readEvent(event []byte) (frame, error) {
 	f.before, f.after = append(f.before, "data: "...), []byte("\n\n")
 	err := f.parse()
 	return f, err
-}
-
-// isEventField includes a comment's empty name, and llama.cpp's "error".
-func isEventField(name string) bool {
-	return name == "" || name == "data" || name == "event" || name == "id" || name == "retry" || name == "error"
 }
 
 // echoes are the fields that repeat or reveal what the model wrote.
