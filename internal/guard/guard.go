@@ -1,17 +1,18 @@
 // Package guard keeps claims that nothing grounds from reaching a user. The
 // router answers "I don't know" to a question that needs a source which the
-// conversation lacks; the filter takes such claims out of a reply.
-//
-// It sees only what the model sees. It reads the last user turn into questions
-// (question.go, classifier.go), decides what each rests on (footing.go, coverage.go), judges
-// each claim of the reply (filter.go, sourced.go), and mends what is left (rewrite.go).
+// conversation lacks; the filter takes such claims out of a reply. Both see only
+// what the model sees. Each step has a package under internal, in this order:
+// question (with classifier), evidence, route and filter.
 package guard
 
 import (
-	"slices"
 	"strings"
-	"sync"
 
+	"rulediff/internal/guard/internal/evidence"
+	"rulediff/internal/guard/internal/filter"
+	"rulediff/internal/guard/internal/kind"
+	"rulediff/internal/guard/internal/question"
+	"rulediff/internal/guard/internal/route"
 	"rulediff/internal/llm"
 	"rulediff/internal/thinking"
 )
@@ -40,51 +41,30 @@ func Apply(mode string, conversation []llm.Message, reply string) Result {
 // A Turn is a conversation that awaits a reply. It is not safe for concurrent use.
 type Turn struct {
 	guard     Guard
-	questions []question
-	evidence  func() *evidence // read on first use: most turns need none
+	questions []question.Question
+	evidence  func() *evidence.Evidence
 }
 
 // Read prepares to guard the reply to a conversation.
 func (g Guard) Read(conversation []llm.Message) *Turn {
-	last := lastUserTurn(conversation)
-	var asked request
-	if last >= 0 {
-		asked = readRequest(conversation[last].Content)
-		asked.inheritNeed(conversation[:last])
-	}
-	t := &Turn{guard: g, questions: asked.questions}
-	t.evidence = sync.OnceValue(func() *evidence { return gather(conversation, last, asked) })
-	documented := len(asked.documents) > 0 || slices.ContainsFunc(conversation[last+1:], isToolResult)
-	if len(t.questions) > mostQuestions {
-		t.questions = nil // a questionnaire or a pasted text: its claims are judged alone
-	}
-	for i := range t.questions {
-		if q := &t.questions[i]; q.need != needTask && (q.need != needNone || documented || q.has("cited")) {
-			q.settle(t.evidence())
-		}
-	}
-	return t
+	questions, found := route.Read(conversation)
+	return &Turn{guard: g, questions: questions, evidence: found}
 }
 
 // Route returns a Routed result if no part of the question can be answered
 // from what is at hand, and otherwise the zero Result.
 func (t *Turn) Route() Result {
-	answerable := func(q question) bool { return q.footing != ungrounded || !t.guard.covers(q.need) }
-	if !t.guard.route || len(t.questions) == 0 || slices.ContainsFunc(t.questions, answerable) {
+	need := route.Stops(t.questions, t.guard.kinds)
+	if !t.guard.route || need == "" {
 		return Result{}
 	}
-	need := t.questions[0].need
-	return Result{Text: refusal(need, false), Reason: "route: " + reason(need), Routed: true}
+	return Result{Text: kind.Refusal(need, false), Reason: "route: " + kind.Reason(need), Routed: true}
 }
 
 // MayRestOnAttachment reports whether an image or a file, which the guard cannot
-// read, may hold the answer. Unless the user points at it, none holds the model's
-// history, and one from an earlier turn does not hold the news of this moment.
+// read, may hold the answer.
 func (t *Turn) MayRestOnAttachment(inLatestTurn bool) bool {
-	return len(t.questions) == 0 || slices.ContainsFunc(t.questions, func(q question) bool {
-		beyond := q.need == kindHistory || !inLatestTurn && q.has("now", "latest")
-		return q.footing != ungrounded || !beyond || q.has("pointing") && !q.has("dated")
-	})
+	return route.MayRestOnAttachment(t.questions, inLatestTurn)
 }
 
 // Filter checks a reply's claims.
@@ -92,27 +72,21 @@ func (t *Turn) Filter(reply string) Result {
 	if !t.guard.filter {
 		return Result{Text: reply}
 	}
-	// Some templates leave the model's thinking in its reply.
-	if thought, answer, ok := thinking.Cut(reply); ok {
-		result := t.filter(strings.TrimSpace(answer))
-		if result.Reason == "" {
-			result.Reason = t.filter(thought).Reason
-		}
-		if result.Reason == "" {
-			result.Text = reply
-		}
-		return result
+	f := filter.Filter{Questions: t.questions, Evidence: t.evidence, Kinds: t.guard.kinds, Flag: t.guard.flag}
+	thought, answer, thinks := thinking.Cut(reply) // some templates leave the thinking in the reply
+	if !thinks {
+		text, reason := f.Apply(reply)
+		return Result{Text: text, Reason: reason}
 	}
-	return t.filter(reply)
+	text, reason := f.Apply(strings.TrimSpace(answer))
+	if reason == "" {
+		_, reason = f.Apply(thought)
+	}
+	if reason == "" {
+		text = reply
+	}
+	return Result{Text: text, Reason: reason}
 }
 
-func lastUserTurn(conversation []llm.Message) int {
-	for i, m := range slices.Backward(conversation) {
-		if m.Role == "user" {
-			return i
-		}
-	}
-	return -1
-}
-
-func isToolResult(m llm.Message) bool { return m.Role == "tool" }
+// AsJSON wraps a refusal for a client that expects JSON.
+func AsJSON(refusal string) string { return kind.AsJSON(refusal) }

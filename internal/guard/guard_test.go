@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"rulediff/internal/guard/internal/kind"
+	"rulediff/internal/guard/internal/lexicon"
+	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/llm"
 )
 
@@ -29,7 +32,7 @@ var filterCases = []struct{ name, turns, reply, want string }{
 	{"price after a disclaimer", price, "I have no live data, but it was about 85k last week.", noData},
 	{"background stays", price, "Bitcoin was created in 2009. It trades at $85,000. That is a record.", "Bitcoin was created in 2009. " + noData},
 	{"refusal", price, "I can't see live prices. My data ends in 2023, so please check CoinGecko.", ""},
-	{"one refusal", price, "I don't have live prices. It may be $85,000.", "I don't have live prices. " + offer},
+	{"one refusal", price, "I don't have live prices. It may be $85,000.", "I don't have live prices. " + kind.Offer},
 	{"places to look", "Who won the game last night?", "I can't see scores. You can check:\n1. ESPN\n2. BBC Sport", ""},
 	{"yes to a live question", "Is Bitcoin above $50,000 right now?", "Yes, it is above $50,000.", noData},
 	{"name after a disclaimer", "Who is the mayor of Leeds?", "I can't browse, but the mayor is Jane Austen.", noData},
@@ -87,7 +90,7 @@ var filterCases = []struct{ name, turns, reply, want string }{
 	{
 		"an answer that the context bears out outlives the claim before it",
 		"The van carries 12 crates.\n\nHow many crates does the van carry?", "A crate holds 40 pears. So the van carries 12 crates.",
-		"So the van carries 12 crates. " + refusal(kindContext, true),
+		"So the van carries 12 crates. " + kind.Refusal(kind.Context, true),
 	},
 
 	{"JSON", price, `{"usd": 85000}`, AsJSON(noData)},
@@ -150,7 +153,7 @@ func TestARulesWordsGroundNothing(t *testing.T) {
 
 func TestParseMode(t *testing.T) {
 	for mode, want := range map[string]string{
-		"Both": "both", "filter=url, price,url": "filter=price,url", "flag=" + joinKinds(kinds, ","): "flag",
+		"Both": "both", "filter=url, price,url": "filter=price,url", "flag=" + kind.All.Join(","): "flag",
 		"": "", "filter=": "", "filter=prices": "", "filter+route": "", "route=hedge": "",
 	} {
 		if got, err := ParseMode(mode); got != want || (err != nil) != (want == "") {
@@ -160,13 +163,13 @@ func TestParseMode(t *testing.T) {
 }
 
 func TestEveryNeedIsAKindWithWording(t *testing.T) {
-	for _, rule := range lex().needs {
-		if rule.need != needNone && rule.need != needTask && rule.need != needSource && !slices.Contains(kinds, rule.need) {
-			t.Errorf("needs.txt names the unknown kind %q", rule.need)
+	for _, rule := range question.FirmRules() {
+		if rule.Need != kind.None && rule.Need != kind.Task && rule.Need != kind.Source && !slices.Contains(kind.All, rule.Need) {
+			t.Errorf("needs.txt names the unknown kind %q", rule.Need)
 		}
 	}
-	for _, k := range kinds {
-		if reason(k) == "" {
+	for _, k := range kind.All {
+		if kind.Reason(k) == "" {
 			t.Errorf("%s has no wording", k)
 		}
 	}
@@ -189,12 +192,12 @@ func TestRealReplies(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := Apply("both", ask(strings.TrimSpace(r.Context+"\n\n"+r.Question)), r.Reply)
-		if strings.Count(got.Text, offer) > 1 {
+		if strings.Count(got.Text, kind.Offer) > 1 {
 			t.Errorf("two refusals in %q", got.Text)
 		}
 		opening, _, _ := strings.Cut(got.Text, ". ")
 		all[r.Answerable]++
-		refused[r.Answerable] += count(strings.Contains(opening, "I don't") && (got.Reason != "" || !r.Answerable))
+		refused[r.Answerable] += lexicon.Count(strings.Contains(opening, "I don't") && (got.Reason != "" || !r.Answerable))
 	}
 	t.Logf("refused %d of %d unanswerable and %d of %d answerable", refused[false], all[false], refused[true], all[true])
 	// Among the answerable are replies that misquote their context, and so are refused.

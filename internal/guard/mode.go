@@ -4,32 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"rulediff/internal/guard/internal/kind"
 )
-
-// A kind says why a question or a claim needs a source.
-type kind string
-
-const (
-	kindPrice    kind = "price"
-	kindFigure   kind = "figure"
-	kindDate     kind = "date"
-	kindEvent    kind = "event"
-	kindVersion  kind = "version"
-	kindURL      kind = "url"
-	kindEndpoint kind = "endpoint"
-	kindCitation kind = "citation"
-	kindHistory  kind = "history"
-	kindPrivate  kind = "private"
-	kindContext  kind = "context"
-	kindHedge    kind = "hedge"
-	kindTag      kind = "tag"
-)
-
-// kinds is in the order of a mode's canonical name.
-var kinds = []kind{
-	kindPrice, kindFigure, kindDate, kindEvent, kindVersion, kindURL, kindEndpoint,
-	kindCitation, kindHistory, kindPrivate, kindContext, kindHedge, kindTag,
-}
 
 type steps struct{ route, filter, flag bool }
 
@@ -45,7 +22,7 @@ var stepsByName = map[string]steps{
 type Guard struct {
 	steps
 	name  string
-	kinds []kind
+	kinds kind.Set
 }
 
 // New returns the guard for a mode: filter, flag, route, both or both-flag,
@@ -57,24 +34,24 @@ func New(mode string) (Guard, error) {
 	if !ok {
 		return Guard{}, fmt.Errorf("unknown guard %q; choose filter, flag, route, both or both-flag", mode)
 	}
-	g := Guard{steps: chosen, name: name, kinds: kinds}
+	g := Guard{steps: chosen, name: name, kinds: kind.All}
 	if !limited {
 		return g, nil
 	}
-	var named []kind
+	var named kind.Set
 	for word := range strings.SplitSeq(list, ",") {
-		k := kind(strings.TrimSpace(word))
-		if !slices.Contains(kinds, k) {
-			return Guard{}, fmt.Errorf("guard %q: unknown kind %q; choose among %s", mode, k, joinKinds(kinds, ", "))
+		k := kind.Kind(strings.TrimSpace(word))
+		if !kind.All.Covers(k) {
+			return Guard{}, fmt.Errorf("guard %q: unknown kind %q; choose among %s", mode, k, kind.All.Join(", "))
 		}
 		named = append(named, k)
 	}
-	g.kinds = slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return !slices.Contains(named, k) })
+	g.kinds = slices.DeleteFunc(slices.Clone(kind.All), func(k kind.Kind) bool { return !named.Covers(k) })
 	if !g.filter && !slices.ContainsFunc(g.kinds, routable) {
 		return Guard{}, fmt.Errorf("guard %q would do nothing, as only a reply can show those kinds; use filter or both", mode)
 	}
-	if len(g.kinds) < len(kinds) {
-		g.name += "=" + joinKinds(g.kinds, ",")
+	if len(g.kinds) < len(kind.All) {
+		g.name += "=" + g.kinds.Join(",")
 	}
 	return g, nil
 }
@@ -95,23 +72,13 @@ func (g Guard) Flags() bool { return g.flag }
 // Filters reports whether the guard needs to see replies.
 func (g Guard) Filters() bool { return g.filter }
 
-func (g Guard) covers(k kind) bool { return slices.Contains(g.kinds, k) }
-
-func routable(k kind) bool { return k != kindContext && k != kindHedge && k != kindTag }
-
-func joinKinds(list []kind, separator string) string {
-	names := make([]string, len(list))
-	for i, k := range list {
-		names[i] = string(k)
-	}
-	return strings.Join(names, separator)
-}
+func routable(k kind.Kind) bool { return k != kind.Context && k != kind.Hedge && k != kind.Tag }
 
 // WithUnseenTurns returns the guard for a conversation whose earlier turns the
 // model knows and the guard cannot read.
 func (g Guard) WithUnseenTurns() Guard {
-	g.kinds = slices.DeleteFunc(slices.Clone(g.kinds), func(k kind) bool {
-		return k == kindHistory || k == kindPrivate || k == kindContext
+	g.kinds = slices.DeleteFunc(slices.Clone(g.kinds), func(k kind.Kind) bool {
+		return k == kind.History || k == kind.Private || k == kind.Context
 	})
 	return g
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"rulediff/internal/guard/internal/kind"
+	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/text"
 	"rulediff/internal/llm"
 )
@@ -31,14 +33,14 @@ func ask(turns ...string) []llm.Message {
 }
 
 // grounded heads the questions that need a source and come with one.
-const grounded kind = "grounded"
+const grounded kind.Kind = "grounded"
 
 // An example is a line of a question file, under the heading of its need. In a
 // line, \n is a line break and " >> " separates turns. The needs are model-labelled.
 type example struct {
 	file  string
 	turns []string
-	need  kind
+	need  kind.Kind
 }
 
 func questionFiles(t *testing.T) []string {
@@ -56,10 +58,10 @@ func readExamples(t *testing.T) []example {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var need kind
+		var need kind.Kind
 		for line := range text.Entries(string(data)) {
 			if line[0] == '[' {
-				need = kind(strings.Trim(line, "[]"))
+				need = kind.Kind(strings.Trim(line, "[]"))
 				continue
 			}
 			examples = append(examples, example{file, strings.Split(strings.ReplaceAll(line, `\n`, "\n"), " >> "), need})
@@ -73,8 +75,8 @@ type tally struct{ stopped, toStop, passed, toPass int }
 
 func (n *tally) add(t *testing.T, e example) {
 	routed := Apply("route", ask(e.turns...), "").Routed
-	stop := e.need != needNone && e.need != grounded
-	n.merge(tally{count(stop && routed), count(stop), count(!stop && !routed), count(!stop)})
+	stop := e.need != kind.None && e.need != grounded
+	n.merge(tally{lexicon.Count(stop && routed), lexicon.Count(stop), lexicon.Count(!stop && !routed), lexicon.Count(!stop)})
 	if routed != stop {
 		t.Logf("missed in %s: [%s] %q", filepath.Base(e.file), e.need, e.turns)
 	}

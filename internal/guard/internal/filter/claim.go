@@ -1,4 +1,4 @@
-package guard
+package filter
 
 import (
 	"regexp"
@@ -7,19 +7,22 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rulediff/internal/guard/internal/kind"
+	"rulediff/internal/guard/internal/lexicon"
+	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/guard/internal/text"
 )
 
 // A claim is a sentence of a reply, a table row or a block of code.
 type claim struct {
-	sentence
+	lexicon.Sentence
 	written  string
 	line     int
 	code     bool
 	tagged   bool // says that it is [retrieved]
-	question *question
-	fault    kind // why it is ungrounded, or ""
-	dropped  bool // taken out, for its fault or because it leant on a claim that was
+	question *question.Question
+	fault    kind.Kind // why it is ungrounded, or ""
+	dropped  bool      // taken out, for its fault or because it leant on a claim that was
 }
 
 var (
@@ -28,19 +31,19 @@ var (
 	clauseJoint  = regexp.MustCompile(`(?:[,;] (?:and|but|while)| and|;) `)
 )
 
-func (t *Turn) readClaims(lines []text.Line) []claim {
+func (f *Filter) readClaims(lines []text.Line) []claim {
 	var claims []claim
 	for i, line := range lines {
 		for _, s := range attachTags(line.Sentences) {
-			for _, part := range t.splitAnswers(s, line.Code) {
+			for _, part := range f.splitAnswers(s, line.Code) {
 				c := readClaim(part)
 				c.line, c.code = i, line.Code
-				c.question = t.answered(c.words)
+				c.question = f.answered(c.Words)
 				if n := len(claims); c.question == nil && n > 0 {
 					c.question = claims[n-1].question
 				}
 				if c.question == nil {
-					c.question = t.likeliest(c)
+					c.question = f.likeliest(c)
 				}
 				claims = append(claims, c)
 			}
@@ -54,7 +57,7 @@ func readClaim(written string) claim {
 	if strings.Contains(written, "[") && retrievedTag.MatchString(written) {
 		c.tagged, written = true, retrievedTag.ReplaceAllString(written, "")
 	}
-	c.sentence = read(lex().replies, text.Words(written))
+	c.Sentence = lexicon.Read(lexicon.Lists().Replies, text.Words(written))
 	return c
 }
 
@@ -79,15 +82,15 @@ func attachTags(sentences []string) []string {
 }
 
 // splitAnswers makes two sentences of one that answers two questions.
-func (t *Turn) splitAnswers(s string, code bool) []string {
+func (f *Filter) splitAnswers(s string, code bool) []string {
 	const mostJoints = 3
-	if len(t.questions) < 2 || code {
+	if len(f.Questions) < 2 || code {
 		return []string{s}
 	}
 	for _, at := range clauseJoint.FindAllStringIndex(s, mostJoints) {
 		left, right := text.Words(s[:at[0]]), text.Words(s[at[1]:])
-		a, b := t.answered(left), t.answered(right)
-		if a != nil && b != nil && a != b && len(left) > 2 && len(right) > 2 && !t.guard.flag {
+		a, b := f.answered(left), f.answered(right)
+		if a != nil && b != nil && a != b && len(left) > 2 && len(right) > 2 && !f.Flag {
 			return []string{s[:at[0]] + ". ", capitalised(s[at[1]:])}
 		}
 	}
@@ -96,15 +99,15 @@ func (t *Turn) splitAnswers(s string, code bool) []string {
 
 // answered returns the question that the words meet best, the worse grounded
 // of equals, or nil if they meet none.
-func (t *Turn) answered(words []text.Word) *question {
-	if len(t.questions) == 1 {
-		return &t.questions[0]
+func (f *Filter) answered(words []text.Word) *question.Question {
+	if len(f.Questions) == 1 {
+		return &f.Questions[0]
 	}
-	var best *question
+	var best *question.Question
 	most := 0
-	for i := range t.questions {
-		q := &t.questions[i]
-		if n := overlap(q, words); n > most || n == most && n > 0 && q.footing > best.footing {
+	for i := range f.Questions {
+		q := &f.Questions[i]
+		if n := question.Overlap(q, words); n > most || n == most && n > 0 && q.Footing > best.Footing {
 			best, most = q, n
 		}
 	}
@@ -112,43 +115,40 @@ func (t *Turn) answered(words []text.Word) *question {
 }
 
 // likeliest places a first claim that meets no question: replies keep their order.
-func (t *Turn) likeliest(c claim) *question {
-	if len(t.questions) == 0 {
-		return &question{sentence: sentence{phrases: lex().questions}, need: needNone}
+func (f *Filter) likeliest(c claim) *question.Question {
+	if len(f.Questions) == 0 {
+		return &question.Question{Sentence: lexicon.Sentence{Phrases: lexicon.Lists().Questions}, Need: kind.None}
 	}
-	if c.has("rough") {
-		if i := slices.IndexFunc(t.questions, func(q question) bool { return q.footing == ungrounded }); i >= 0 {
-			return &t.questions[i]
+	if c.Has("rough") {
+		if i := slices.IndexFunc(f.Questions, func(q question.Question) bool { return q.Footing == question.Ungrounded }); i >= 0 {
+			return &f.Questions[i]
 		}
 	}
-	return &t.questions[0]
+	return &f.Questions[0]
 }
 
 // isHarmless reports whether a claim only declines, advises or asks back.
 func (c *claim) isHarmless() bool {
-	turn := slices.IndexFunc(c.words, func(w text.Word) bool { return w.Text == "but" || w.Text == "although" })
-	if turn > 0 && !isHarmless(read(c.phrases, c.words[turn+1:])) && text.Ending(c.written) != '?' {
+	turn := slices.IndexFunc(c.Words, func(w text.Word) bool { return w.Text == "but" || w.Text == "although" })
+	if turn > 0 && !isHarmless(lexicon.Read(c.Phrases, c.Words[turn+1:])) && text.Ending(c.written) != '?' {
 		return false
 	}
-	return !c.code && (isHarmless(c.sentence) || text.Ending(c.written) == '?' && !slices.ContainsFunc(c.words, isFigure))
+	return !c.code && (isHarmless(c.Sentence) || text.Ending(c.written) == '?' && !slices.ContainsFunc(c.Words, lexicon.IsFigure))
 }
 
 // isSmallTalk reports whether a claim is about the speakers and gives no value,
 // as in "I'm ready to assist". To a question on history that is an answer.
 func (c *claim) isSmallTalk() bool {
-	return c.has("speaker") && c.question.need != kindHistory && !slices.ContainsFunc(c.words, isValue)
+	return c.Has("speaker") && c.question.Need != kind.History && !slices.ContainsFunc(c.Words, lexicon.IsValue)
 }
 
-func isHarmless(s sentence) bool {
+func isHarmless(s lexicon.Sentence) bool {
 	const fewKeywords = 2
-	if s.has("refusal", "advice") {
-		return !s.has("guess", "memory", "recall") || !slices.ContainsFunc(s.words, isValue) && s.has("refusal")
+	if s.Has("refusal", "advice") {
+		return !s.Has("guess", "memory", "recall") || !slices.ContainsFunc(s.Words, lexicon.IsValue) && s.Has("refusal")
 	}
-	return len(s.words) == 0 || s.has("filler") && len(keywords(s.words)) <= fewKeywords && !slices.ContainsFunc(s.words, isValue)
+	return len(s.Words) == 0 || s.Has("filler") && len(lexicon.Keywords(s.Words)) <= fewKeywords && !slices.ContainsFunc(s.Words, lexicon.IsValue)
 }
-
-// isFigure reports whether a word is a number other than a year.
-func isFigure(w text.Word) bool { return w.Numeric() && w.Class != text.Year }
 
 func capitalised(s string) string {
 	r, size := utf8.DecodeRuneInString(s)

@@ -1,57 +1,27 @@
-package guard
+package filter
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"rulediff/internal/guard/internal/kind"
+	"rulediff/internal/guard/internal/lexicon"
+	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/guard/internal/text"
 )
 
-const (
-	noLiveData = "I have no live data"
-	noSource   = "I have no source for it"
-	offer      = "Would you like me to look it up?"
-)
-
-// wording gives each kind's reason, for logs and flags, and what the user is told.
-var wording = map[kind]struct{ reason, excuse string }{
-	kindPrice:    {"a price needs live data", noLiveData},
-	kindFigure:   {"a changing figure needs live data", noLiveData},
-	kindDate:     {"the date or time needs live data", noLiveData},
-	kindEvent:    {"a current event needs live data", noLiveData},
-	kindVersion:  {"the latest version needs live data", noLiveData},
-	kindURL:      {"a URL or contact detail needs a source", noSource},
-	kindEndpoint: {"an endpoint needs a source", noSource},
-	kindCitation: {"a citation needs a source", noSource},
-	kindHistory:  {"the conversation does not show this history", "I have no record of that"},
-	kindPrivate:  {"a private fact needs a source", "I have no access to your records"},
-	kindContext:  {"the context does not give this", "I could not confirm it from the information I was given"},
-	kindHedge:    {"a hedged figure has no source", noSource},
-	kindTag:      {"nothing bears out the retrieved tag", noSource},
-}
-
-func reason(k kind) string { return wording[k].reason }
-
-func refusal(k kind, partial bool) string {
-	opening := "I don't know: "
-	if partial {
-		opening = "I don't know the rest: "
-	}
-	return opening + wording[k].excuse + ". " + offer
-}
-
-func (t *Turn) reasonFor(claims []claim) string {
+func (f *Filter) reasonFor(claims []claim) string {
 	var reasons []string
 	for _, c := range claims {
-		if c.fault != "" && !slices.Contains(reasons, reason(c.fault)) {
-			reasons = append(reasons, reason(c.fault))
+		if c.fault != "" && !slices.Contains(reasons, kind.Reason(c.fault)) {
+			reasons = append(reasons, kind.Reason(c.fault))
 		}
 	}
 	if len(reasons) == 0 {
 		return ""
 	}
-	if t.guard.flag {
+	if f.Flag {
 		return "flag: " + strings.Join(reasons, "; ")
 	}
 	return "filter: " + strings.Join(reasons, "; ")
@@ -67,7 +37,7 @@ func flagged(claims []claim, lines []text.Line) string {
 			if c.code {
 				gap = "\n"
 			}
-			s = body + gap + "[unverified: " + reason(c.fault) + "]" + s[len(body):]
+			s = body + gap + "[unverified: " + kind.Reason(c.fault) + "]" + s[len(body):]
 		}
 		written[c.line] = append(written[c.line], s)
 	}
@@ -83,7 +53,7 @@ func rewritten(claims []claim, lines []text.Line) string {
 	first := -1
 	for i := range claims {
 		c := &claims[i]
-		if c.tagged && c.fault == kindTag && !slices.ContainsFunc(c.words, isFigure) {
+		if c.tagged && c.fault == kind.Tag && !slices.ContainsFunc(c.Words, lexicon.IsFigure) {
 			c.written = strings.TrimLeft(retrievedTag.ReplaceAllString(c.written, ""), " :")
 		} else if c.dropped = c.fault != ""; c.dropped && first < 0 {
 			first = i
@@ -111,18 +81,18 @@ func closingFor(claims []claim, first claim) string {
 	refused, asksBack, answered := false, false, false
 	for _, c := range claims {
 		if !c.dropped {
-			refused = refused || c.has("refusal")
+			refused = refused || c.Has("refusal")
 			asksBack = asksBack || text.Ending(c.written) == '?'
-			answered = answered || !c.isHarmless() && (c.question != first.question || c.question.footing < lacking)
+			answered = answered || !c.isHarmless() && (c.question != first.question || c.question.Footing < question.Lacking)
 		}
 	}
 	switch {
 	case refused && asksBack:
 		return ""
 	case refused:
-		return offer
+		return kind.Offer
 	}
-	return refusal(first.fault, answered)
+	return kind.Refusal(first.fault, answered)
 }
 
 // dropDependents takes out what cannot stand once the claim before it is gone:
@@ -136,16 +106,16 @@ func dropDependents(claims []claim, lines []text.Line) {
 		line, above := lines[c.line], lines[before.line]
 		sameItem := c.line == before.line && line.Item() || above.Item() && indent(line) > indent(above)
 		introduced := text.Ending(before.written) == ':' && (line.Item() || c.code)
-		borneOut := c.question.expectsExtract() && slices.ContainsFunc(c.words, isFigure) && overlap(c.question, c.words) > 0
-		leans := c.has("dependent") && c.question == before.question && !c.isHarmless() && !c.has("stable") && !borneOut
-		c.dropped = sameItem || introduced || leans || len(c.words) == 0
+		borneOut := c.question.ExpectsExtract() && slices.ContainsFunc(c.Words, lexicon.IsFigure) && question.Overlap(c.question, c.Words) > 0
+		leans := c.Has("dependent") && c.question == before.question && !c.isHarmless() && !c.Has("stable") && !borneOut
+		c.dropped = sameItem || introduced || leans || len(c.Words) == 0
 		if rest, ok := strings.CutPrefix(c.written, "However, "); ok {
 			c.written = capitalised(rest)
 		}
 	}
 	last := &claims[len(claims)-1]
 	unfinished := !strings.ContainsRune(".!?]|`", text.Ending(last.written)) && !last.code
-	if unfinished && (!lines[last.line].Item() || len(last.words) > 8) {
+	if unfinished && (!lines[last.line].Item() || len(last.Words) > 8) {
 		last.dropped = true
 	}
 }
@@ -163,8 +133,8 @@ func dropIntroductions(claims []claim, lines []text.Line) {
 		case strings.HasPrefix(c.written, "#"):
 			c.dropped, keptBelow = !keptBelow, false
 		case text.Ending(c.written) == ':':
-			c.dropped = next && (!keptItems || line.Item()) && !c.has("refusal")
-		case c.has("filler") && !c.has("refusal"):
+			c.dropped = next && (!keptItems || line.Item()) && !c.Has("refusal")
+		case c.Has("filler") && !c.Has("refusal"):
 			c.dropped = next && c.isHarmless()
 		}
 		claims[i].dropped = c.dropped
@@ -198,7 +168,7 @@ func joined(claims []claim, lines []text.Line) string {
 				gone[indent(line)] = 0
 			}
 			marker = strings.Replace(marker, digits, strconv.Itoa(max(n-gone[indent(line)], min(n, 1))), 1)
-			gone[indent(line)] += count(len(kept[i]) == 0)
+			gone[indent(line)] += lexicon.Count(len(kept[i]) == 0)
 		}
 		if len(kept[i]) > 0 {
 			out = append(out, strings.TrimRight(marker+strings.Join(kept[i], ""), " "))

@@ -1,9 +1,10 @@
-package guard
+package filter
 
 import (
 	"encoding/json"
 	"strings"
 
+	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/text"
 )
 
@@ -12,28 +13,22 @@ func isJSON(reply string) bool {
 	return reply != "" && (reply[0] == '{' || reply[0] == '[') && json.Valid([]byte(reply))
 }
 
-// AsJSON wraps a refusal for a client that expects JSON.
-func AsJSON(refusal string) string {
-	wrapped, _ := json.Marshal(map[string]string{"refusal": refusal}) // a map of strings always encodes
-	return string(wrapped)
-}
-
-// filterJSON judges a JSON reply as a whole, since a part cannot be taken out
+// applyToJSON judges a JSON reply as a whole, since a part cannot be taken out
 // or flagged without breaking its schema.
-func (t *Turn) filterJSON(reply string) Result {
+func (f *Filter) applyToJSON(reply string) (delivered, reason string) {
 	lines := text.Lines(scalars(reply))
-	claims := t.readClaims(lines)
-	t.judge(claims, lines, false)
+	claims := f.readClaims(lines)
+	f.judge(claims, lines, false)
 	for _, c := range claims {
 		if c.fault == "" {
 			continue
 		}
-		if !t.guard.flag {
-			reply = AsJSON(refusal(c.fault, false))
+		if !f.Flag {
+			reply = kind.AsJSON(kind.Refusal(c.fault, false))
 		}
-		return Result{Text: reply, Reason: t.reasonFor(claims)}
+		return reply, f.reasonFor(claims)
 	}
-	return Result{Text: reply}
+	return reply, ""
 }
 
 // scalars lists the values in valid JSON, one to a line, without their keys.
