@@ -3,6 +3,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"unicode/utf8"
 
@@ -21,6 +22,7 @@ func NewReader(r io.Reader) io.Reader {
 type reader struct {
 	source  *bufio.Reader
 	started bool
+	line    []byte // reused for every line
 	unread  []byte
 	err     error
 }
@@ -37,8 +39,12 @@ func (r *reader) Read(p []byte) (int, error) {
 		if r.err != nil {
 			return 0, r.err
 		}
-		r.unread, r.err = r.source.ReadBytes('\n')
-		r.unread = decodeLine(r.unread)
+		for r.line, r.err = r.line[:0], bufio.ErrBufferFull; errors.Is(r.err, bufio.ErrBufferFull); {
+			var piece []byte
+			piece, r.err = r.source.ReadSlice('\n')
+			r.line = append(r.line, piece...)
+		}
+		r.unread = decodeLine(r.line)
 	}
 	n := copy(p, r.unread)
 	r.unread = r.unread[n:]

@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -81,7 +82,7 @@ func Decode(data []byte) (string, error) {
 	}
 	var text strings.Builder
 	text.Grow(len(data))
-	if _, err := io.Copy(&text, NewReader(bytes.NewReader(data))); err != nil {
+	if _, err := io.CopyBuffer(&text, &reader{source: bufio.NewReader(bytes.NewReader(data))}, make([]byte, 1024)); err != nil {
 		return "", fmt.Errorf("%w; save the file as UTF-8", err)
 	}
 	if strings.Contains(text.String(), "\x00") {

@@ -58,6 +58,13 @@ func TestDecodeJoinedAndOldFiles(t *testing.T) {
 	}
 }
 
+func TestALongLineIsDecodedWhole(t *testing.T) {
+	line := "x" + strings.Repeat("é", 100_000) + "\n"
+	if got, err := Decode([]byte(line + line)); got != line+line || err != nil {
+		t.Errorf("got %d bytes of %d, %v", len(got), 2*len(line), err)
+	}
+}
+
 func TestReadRefuses(t *testing.T) {
 	dir := t.TempDir()
 	for content, want := range map[string]string{
