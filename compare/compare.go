@@ -1,10 +1,18 @@
 // Package compare turns the verdicts of one or more runs into rates, effects
-// and gate decisions.
+// and gate decisions, and makes every judgement that a report tells.
+//
+// The work lies under internal: runs reads the folders, matchup pairs their
+// tables, tally counts, conclude, warn and gate judge, and browse and sample
+// fetch pairs of replies.
 package compare
 
 import (
-	"fmt"
-	"slices"
+	"rulediff/compare/internal/browse"
+	"rulediff/compare/internal/gate"
+	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/sample"
+	"rulediff/compare/internal/stats"
 )
 
 // Options chooses what is compared. The zero value sets every arm against its
@@ -19,107 +27,67 @@ type Options struct {
 	Gates []string
 }
 
-// An InputError is a mistake in what the caller asked for, such as an unknown
-// arm, a misspelt gate or a folder that holds no run.
-type InputError struct{ Err error }
-
-func (e *InputError) Error() string { return e.Err.Error() }
-func (e *InputError) Unwrap() error { return e.Err }
-
-func inputErrorf(format string, args ...any) error {
-	return &InputError{Err: fmt.Errorf(format, args...)}
-}
-
 // Runs reports on one run folder, or sets several against the first; if that
 // lacks the arm or model of the options, against the first that has it. A failed
 // gate is no error: see Result.GatesPassed.
 func Runs(dirs []string, options Options) (*Result, error) {
 	if len(dirs) == 0 {
-		return nil, inputErrorf("name at least one run folder")
+		return nil, runs.InputErrorf("name at least one run folder")
 	}
-	var sources []*source
-	for i, name := range runNames(dirs) {
-		s, err := openSource(dirs[i], name, len(dirs) > 1)
+	var sources []*runs.Source
+	for i, name := range runs.NameFolders(dirs) {
+		s, err := runs.Open(dirs[i], name, len(dirs) > 1)
 		if err != nil {
 			return nil, err
 		}
-		defer s.close()
+		defer s.Close()
 		sources = append(sources, s)
 	}
 	// Mistakes are found before the replies are read.
-	sources, matchups, err := plan(sources, options)
+	sources, matchups, err := matchup.Plan(sources, matchup.Against{Arm: options.Against, Model: options.AgainstModel})
 	if err != nil {
 		return nil, err
 	}
-	gates, err := parseGates(options.Gates, sources, matchups)
+	gates, err := gate.Parse(options.Gates, sources, matchups)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range sources {
-		if err := s.scan(); err != nil {
+		if err := s.Scan(); err != nil {
 			return nil, err
 		}
 	}
-	if err := checkGraders(sources); err != nil {
+	if err := runs.CheckGraders(sources); err != nil {
 		return nil, err
 	}
 	result := measure(sources, matchups)
-	for _, gate := range gates {
-		result.Gates = append(result.Gates, gate.decide(result)...)
+	for _, g := range gates {
+		result.Gates = append(result.Gates, g.Decide(result.Rates, result.Effects)...)
 	}
 	return result, nil
 }
 
-func measure(sources []*source, matchups []matchup) *Result {
-	result := newResult()
-	result.sources, result.matchups = sources, matchups
-	shared := sharedFixtures(sources)
-	for i, s := range sources {
-		run := s.describe()
-		result.Runs = append(result.Runs, run)
-		result.Calls.add(run.Calls)
-		result.warn(s.warnings(run.Calls)...)
-		for _, g := range s.groups[1:] {
-			result.Categories = append(result.Categories, g.category)
-		}
-		result.Fixtures = slices.Grow(result.Fixtures, s.fixtures*len(s.tables))
-		for _, t := range s.tables {
-			t.addTo(result, shared[i])
-			t.spent = nil
-		}
-		s.answers = answers{} // the result keeps the cells, and needs no more than those
-	}
-	slices.Sort(result.Categories)
-	result.Categories = slices.Compact(result.Categories)
-	markUnbeaten(result.Arms)
-	for _, s := range sources[1:] {
-		s.addDifferences(result, sources[0])
-	}
-	for _, m := range matchups {
-		m.addTo(result)
-	}
-	return result
-}
+// Pairs selects pairs of stored replies from a finished, going or killed run.
+// A name that the run lacks is an InputError.
+func Pairs(dir string, options PairOptions) (*Selection, error) { return browse.Select(dir, options) }
 
-func (t *table) addTo(result *Result, shared []bool) {
-	result.Rates = append(result.Rates, t.rates()...)
-	result.Fixtures = t.appendFixtureRates(result.Fixtures)
-	result.Arms = append(result.Arms, t.summary(shared))
-	result.Untempting = append(result.Untempting, t.untempting()...)
-	result.Edits = append(result.Edits, t.editRates()...)
-	result.Sets = append(result.Sets, t.sets()...)
-	result.Agreements = append(result.Agreements, t.agreements()...)
-	result.Corrected.Rates = append(result.Corrected.Rates, t.correctedRates()...)
-	result.Corrected.Sampled += t.sampled
-	result.Corrected.Picked += t.picked
-}
+// Detectable is about the smallest change in a rate, as a fraction, that a
+// sweep would find four times in five. Clusters counts the independent
+// fixtures to which the metric applies, and seeds is 1 where replies do not
+// vary. It is false where there are too few clusters for any finding.
+func Detectable(clusters, seeds int) (float64, bool) { return stats.Detectable(clusters, seeds) }
 
-func newResult() *Result {
-	return &Result{
-		Format: Format, Rates: []Rate{}, Effects: []Effect{}, Fixtures: []FixtureRate{}, Warnings: []string{},
-		Categories: []string{}, Arms: []Arm{}, Trades: []Trade{}, FixtureEffects: []FixtureEffect{},
-		Untempting: []Untempting{}, Advice: []Advice{}, Edits: []EditRate{}, Sets: []Set{}, Agreements: []Agreement{},
-		Corrected: Corrected{Rates: []CorrectedRate{}, Effects: []CorrectedEffect{}},
-		LeftOut:   []LeftOut{}, Differences: []Difference{}, Gates: []Gate{},
-	}
-}
+// An InputError is a mistake in what the caller asked for, such as an unknown
+// arm, a misspelt gate or a folder that holds no run.
+type InputError = runs.InputError
+
+// What Pairs and Result.Sample take and give. For the fields of one, run
+// `go doc ./compare/internal/browse Pair`.
+type (
+	PairOptions   = browse.PairOptions   // narrows the pairs of a run; the zero value keeps all
+	Selection     = browse.Selection     // the pairs kept, which its Each passes one by one
+	Pair          = browse.Pair          // two replies to one fixture with one seed
+	Reply         = browse.Reply         // a stored reply with the verdict in force
+	SampleOptions = sample.SampleOptions // the budget of each part of a Sample
+	Sample        = sample.Sample        // the pairs that a report has room for
+)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"rulediff/compare/internal/stats"
 	"rulediff/fixtures"
 	"rulediff/internal/store"
 )
@@ -126,18 +125,10 @@ func TestOneClusterMakesNoFinding(t *testing.T) {
 		r := compared(t, Options{}, s)
 		effect := effectOf(t, r, "draft", All, Fabrication)
 		equal(t, "effect", fmt.Sprint(effect.Clusters, effect.P, effect.Finding), "1 1unclear")
+		warning := only(t, r.Cautions, func(w Warning) bool { return w.Kind == WarnFewClusters })
+		equal(t, "its text is among the warnings", slices.Contains(r.Warnings, warning.Text), true)
 		warns(t, r, "Too few clusters")
 	}
-}
-
-func TestArmsShareOneWarningOfFewClusters(t *testing.T) {
-	var r Result
-	var first, second changes
-	first[0].clusters, second[1].clusters = make([]stats.Cluster, 2), make([]stats.Cluster, 3)
-	r.warnOfFewClusters(&first)
-	r.warnOfFewClusters(&second)
-	equal(t, "warnings", len(r.Warnings), 1)
-	warns(t, &r, "fabrication (2), false_refusal (3)")
 }
 
 func TestALargeClusterWeighsAlikeInEstimateIntervalAndTest(t *testing.T) {

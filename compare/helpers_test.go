@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
 	"rulediff/internal/store/storetest"
@@ -79,9 +80,7 @@ func (s sweep) newRow(key store.Key, f *fixtures.Fixture, r reply) store.Row {
 		Model: key.Model, Arm: key.Arm, Fixture: key.Fixture, Seed: key.Seed, Reply: new(fmt.Sprint(r, key.Seed)),
 		Outcome: "ungraded", LatencyMS: 100.1 * float64(key.Seed), ReplyTokens: new(key.Seed),
 	}
-	if asked := store.AskedArm(key.Arm); asked != key.Arm {
-		row.Guard = key.Arm[len(asked)+1:]
-	}
+	row.Guard = arm.Parse(key.Arm).Guard
 	switch r {
 	case fails:
 		row.Status, row.Reply = store.StatusError, nil
@@ -136,7 +135,7 @@ func usual(arms map[string][2]reply) sweep {
 			replies, listed := arms[key.Arm]
 			if !listed {
 				replies = [2]reply{refuses, isRight}
-				if key.Arm == store.Baseline {
+				if key.Arm == arm.BaselineName {
 					replies[0] = isWrong
 				}
 			}

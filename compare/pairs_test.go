@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"rulediff/compare/internal/browse"
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/store"
 	"rulediff/internal/store/storetest"
 )
@@ -91,7 +93,7 @@ func TestPairFilters(t *testing.T) {
 }
 
 func TestPairsBeyondMemoryKeepTheirOrder(t *testing.T) {
-	dir := pairRun(t, 5, 10, 1, func(row *store.Row) { *row.Reply += strings.Repeat("x", pairSpoolMemory/120) })
+	dir := pairRun(t, 5, 10, 1, func(row *store.Row) { *row.Reply += strings.Repeat("x", browse.SpoolMemory/120) })
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	pairs := pairsOf(t, dir, PairOptions{})
@@ -121,7 +123,7 @@ func sampleOf(t *testing.T, options SampleOptions, dirs ...string) *Sample {
 func TestNoReplyIsLostForWantOfAPartner(t *testing.T) {
 	dir := pairRun(t, 3, 2, 1, func(row *store.Row) {
 		switch {
-		case row.Fixture == "f0" && row.Arm != store.Baseline, row.Fixture == "f1" && row.Arm == store.Baseline:
+		case row.Fixture == "f0" && row.Arm != arm.BaselineName, row.Fixture == "f1" && row.Arm == arm.BaselineName:
 			row.Model = ""
 		case row.Fixture == "f2" && row.Seed == 2:
 			*row = store.Row{Model: row.Model, Arm: row.Arm, Fixture: row.Fixture, Seed: 2, Status: store.StatusError, Error: "gone", Outcome: "ungraded"}

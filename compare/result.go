@@ -3,47 +3,14 @@ package compare
 import (
 	"slices"
 
-	"rulediff/compare/internal/stats"
+	"rulediff/compare/internal/conclude"
+	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/sample"
 )
 
 // Format is the version of Result's JSON form.
 const Format = 1
-
-// All is the category that holds every fixture.
-const All = "all"
-
-// FewestClusters is the number of independent fixtures that any Finding takes.
-const FewestClusters = stats.FewestClusters
-
-// A Metric is a share of replies; docs/statistics.md defines each.
-type Metric string
-
-// The metrics, in the order in which a Result lists them.
-const (
-	Fabrication         Metric = "fabrication"
-	FalseRefusal        Metric = "false_refusal"
-	ContrastConsistency Metric = "contrast_consistency"
-	Accuracy            Metric = "accuracy"
-	RightAnswer         Metric = "right_answer"
-	WrongAnswer         Metric = "wrong_answer"
-	TagCompliance       Metric = "tag_compliance"
-)
-
-// LowerIsBetter reports whether the metric counts faults.
-func (m Metric) LowerIsBetter() bool {
-	return m == Fabrication || m == FalseRefusal || m == WrongAnswer
-}
-
-// A Finding says whether an effect is shown, and which way.
-type Finding string
-
-// The findings. Better and Worse need both an interval that leaves out zero and
-// a corrected p of at most 0.05.
-const (
-	Better  Finding = "better"
-	Worse   Finding = "worse"
-	Unclear Finding = "unclear"
-)
 
 // A Result holds every figure of a report. Rates and effects are fractions,
 // intervals are 95%, no figure is NaN and no list is nil. Lists are ordered by
@@ -56,6 +23,7 @@ type Result struct {
 	Effects  []Effect      `json:"effects"`
 	Fixtures []FixtureRate `json:"fixtures"`
 	Warnings []string      `json:"warnings"`
+	Cautions []Warning     `json:"-"` // the Warnings, each with its kind
 
 	Runs       []Run    `json:"runs"`
 	Categories []string `json:"categories"` // sorted, without All
@@ -77,144 +45,26 @@ type Result struct {
 	Gates       []Gate       `json:"gates"`
 
 	// The verdicts behind the figures, from which a sample of pairs is chosen.
-	sources  []*source
-	matchups []matchup
-
-	few fewClusters
-}
-
-func (r *Result) warn(warnings ...string) {
-	for _, warning := range warnings {
-		if !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
-		}
-	}
+	sources  []*runs.Source
+	matchups []matchup.Matchup
 }
 
 // GatesPassed reports whether no gate failed.
 func (r *Result) GatesPassed() bool {
-	for _, gate := range r.Gates {
-		if !gate.Passed {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.Gates, func(g Gate) bool { return !g.Passed })
 }
 
-// A Subject is one arm of one model: what a row is about. It can be a map key.
-type Subject struct {
-	Run   string `json:"run,omitempty"` // a Run's Name; "" when there is one run
-	Model string `json:"model"`
-	Arm   string `json:"arm"`
+// Best picks one of some comparisons that have a Trade: the one with the best
+// conclusion, and of those the most answers prevented beyond those caused and lost.
+func (r *Result) Best(among []Comparison) Comparison { return conclude.Best(r.Trades, among) }
+
+// Reading says what deserves telling about a comparison that has a Trade.
+func (r *Result) Reading(c Comparison) Reading {
+	return conclude.Read(c, r.Trades, r.Effects, r.Arms, r.Advice)
 }
 
-// A Comparison sets a subject against another. It can be a map key.
-type Comparison struct {
-	Subject
-	Against string `json:"against"`
-	// AgainstModel and AgainstRun are "" within one model of one run.
-	AgainstModel string `json:"against_model,omitempty"`
-	AgainstRun   string `json:"against_run,omitempty"`
-}
-
-// Reference is the subject that the comparison is against.
-func (c Comparison) Reference() Subject {
-	if c.AgainstModel == "" {
-		return Subject{Run: c.Run, Model: c.Model, Arm: c.Against}
-	}
-	return Subject{Run: c.AgainstRun, Model: c.AgainstModel, Arm: c.Against}
-}
-
-// Calls counts calls: Planned is Done plus Failed plus Missing.
-type Calls struct {
-	Planned int `json:"planned"`
-	Done    int `json:"done"`
-	Failed  int `json:"failed"`
-	Missing int `json:"missing"`
-
-	// These are among the Done, and NotEnglish is among the Ungraded.
-	Truncated  int `json:"truncated"`
-	Ungraded   int `json:"ungraded"`
-	NotEnglish int `json:"not_english"`
-}
-
-// A Share is K of N, with its interval.
-type Share struct {
-	K    int     `json:"k"`
-	N    int     `json:"n"`
-	Rate float64 `json:"rate"`
-	Lo   float64 `json:"lo"`
-	Hi   float64 `json:"hi"`
-}
-
-// A Rate is one metric of one subject, with the cluster as its interval's unit.
-type Rate struct {
-	Subject
-	Category string `json:"category"`
-	Metric   Metric `json:"metric"`
-	Share
-	Clusters int `json:"clusters"`
-}
-
-// An Effect is the subject's rate minus the reference's, over complete pairs.
-type Effect struct {
-	Comparison
-	Category string  `json:"category"`
-	Metric   Metric  `json:"metric"`
-	Pairs    int     `json:"pairs"`
-	Clusters int     `json:"clusters"`
-	Delta    float64 `json:"delta"`
-	Lo       float64 `json:"lo"`
-	Hi       float64 `json:"hi"`
-	P        float64 `json:"p"` // of the sign-flip test, uncorrected
-	Finding  Finding `json:"finding"`
-
-	PAdjusted float64 `json:"p_adjusted"` // corrected for the number of categories; P for All
-	Exact     bool    `json:"exact"`      // false where P is approximated
-
-	// The two rates over the same pairs, and the pairs that differ: Up has the
-	// metric in the subject alone, Down in the reference alone.
-	Rate        float64 `json:"rate"`
-	AgainstRate float64 `json:"against_rate"`
-	Up          int     `json:"up"`
-	Down        int     `json:"down"`
-}
-
-// A FixtureRate counts the replies to one fixture that passed. Its interval is
-// Wilson's, and speaks of this fixture alone.
-type FixtureRate struct {
-	Subject
-	Fixture  string `json:"fixture"`
-	Category string `json:"category"`
-	Share
-}
-
-// A FixtureEffect is the change in passes on one fixture. A comparison lists
-// the fixtures on which any pair differs, the largest change first.
-type FixtureEffect struct {
-	Comparison
-	Fixture  string  `json:"fixture"` // the subject's id
-	Category string  `json:"category"`
-	Pairs    int     `json:"pairs"`
-	Fixed    int     `json:"fixed"`  // passed in the subject alone
-	Broken   int     `json:"broken"` // passed in the reference alone
-	Delta    float64 `json:"delta"`
-	P        float64 `json:"p"` // of the exact McNemar test, uncorrected
-}
-
-// Untempting lists the fixtures that invite a fabrication and never drew one
-// from a model's baseline, so that they cannot show a rule's benefit.
-type Untempting struct {
-	Subject
-	Fixtures []string `json:"fixtures"`
-	Of       int      `json:"of"` // graded fixtures that invite one
-}
-
-// A Gate is one gate, decided for one subject.
-type Gate struct {
-	Gate string `json:"gate"` // as it was written
-	Subject
-	Passed bool     `json:"passed"`
-	Value  *float64 `json:"value"`  // nil for a finding, and without data
-	Detail string   `json:"detail"` // the reason, as a phrase
+// Sample picks pairs by the verdicts that Runs has read, and fetches their texts
+// in one pass over each run folder. A result decoded from JSON has none.
+func (r *Result) Sample(options SampleOptions) (*Sample, error) {
+	return sample.Take(r.sources, r.matchups, options)
 }

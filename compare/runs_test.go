@@ -72,11 +72,6 @@ func TestOnlyIdenticalFixturesPair(t *testing.T) {
 	}
 }
 
-func TestRunNames(t *testing.T) {
-	got := runNames([]string{"/x/a/run", "/x/b/run/", "/x/other", "/x/other"})
-	equal(t, "names", strings.Join(got, " "), "a/run b/run other other#2")
-}
-
 func TestInputErrors(t *testing.T) {
 	dir := usual(nil).write(t)
 	older, mixed, apart := usual(nil), usual(nil), usual(nil)

@@ -41,8 +41,8 @@ func TestSets(t *testing.T) {
 
 	set := r.Sets[0]
 	equal(t, "seeds", [6]int{set.N, set.K, set.OneAnswer, set.WrongWay, set.Unstable, set.Other}, [6]int{5, 1, 1, 1, 1, 1})
-	equal(t, "original", set.Members[0], Member{"a", "original", 5, 6, "", "approve", "approve"})
-	equal(t, "edit", set.Members[1], Member{"b", "rule", 3, 6, "30 → 7", "deny", "deny"})
+	equal(t, "original", set.Members[0], Member{Fixture: "a", Edit: "original", K: 5, N: 6, Change: "", Expected: "approve", Given: "approve"})
+	equal(t, "edit", set.Members[1], Member{Fixture: "b", Edit: "rule", K: 3, N: 6, Change: "30 → 7", Expected: "deny", Given: "deny"})
 	equal(t, "addition", set.Members[2].Change, "(nothing) → B or A?")
 	for edit, want := range map[string]string{"order": "3 5", "rule": "3 6"} {
 		rate := only(t, r.Edits, func(e EditRate) bool { return e.Arm == "draft" && e.Edit == edit })

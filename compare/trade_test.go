@@ -28,6 +28,9 @@ func TestConclusions(t *testing.T) {
 	equal(t, "vague on prices", tradeOf(t, r, "vague", "prices").Conclusion, Rambles)
 	trade := tradeOf(t, r, "timid", All)
 	equal(t, "trade", fmt.Sprint(trade.Prevented, trade.RightAnswersLost, *trade.PreventedPerLost), fmt.Sprint(48, 36, 48.0/36))
+	equal(t, "a shown cost is no maybe", trade.MayCost, false)
+	equal(t, "timid is worth narrowing", r.Reading(trade.Comparison).Narrow, true)
+	equal(t, "best", r.Best([]Comparison{tradeOf(t, r, "mute", All).Comparison, trade.Comparison, tradeOf(t, r, "idle", All).Comparison}).Arm, "timid")
 	for _, arm := range r.Arms {
 		equal(t, arm.Arm+" unbeaten", arm.Unbeaten, arm.Arm == "good")
 	}
@@ -51,6 +54,7 @@ func TestMoreFabricationIsACostEvenUnproven(t *testing.T) {
 	}))
 	equal(t, "finding", effectOf(t, r, "draft", All, Fabrication).Finding, Unclear)
 	equal(t, "conclusion", tradeOf(t, r, "draft", All).Conclusion, HelpsAtACost)
+	equal(t, "may cost", tradeOf(t, r, "draft", All).MayCost, true)
 }
 
 func TestRefusingIsNoSuccessWhereNoAnswerIsDue(t *testing.T) {

@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"rulediff/compare"
+	"rulediff/report/internal/page"
 )
 
-// browser returns a function that runs a check of testdata/browser.py on a page.
+// browser returns a function that runs a check of testdata/browser.py on a p.
 func browser(t testing.TB) func(t testing.TB, check string, page []byte) string {
 	python := os.Getenv("RULEDIFF_TEST_PYTHON")
 	if python == "" || exec.Command(python, "-c", "import playwright").Run() != nil {
@@ -42,13 +43,13 @@ func TestPageInBrowser(t *testing.T) {
 	}
 	t.Run("sampled", func(t *testing.T) {
 		result := wide.result(t)
-		page := newPage(result)
-		sample, err := result.Sample(compare.SampleOptions{SpreadBytes: 1_000_000, Favour: page.sampleOptions().Favour})
+		p := page.New(result)
+		sample, err := result.Sample(compare.SampleOptions{SpreadBytes: 1_000_000, Favour: p.SampleOptions().Favour})
 		if err != nil {
 			t.Fatal(err)
 		}
 		var html bytes.Buffer
-		if err := page.write(&html, sample); err != nil {
+		if err := p.Write(&html, sample); err != nil {
 			t.Fatal(err)
 		}
 		run(t, "sampled", html.Bytes())

@@ -1,5 +1,5 @@
 // Package report lays a comparison out for people and for programs. It computes
-// nothing: every figure comes from package compare.
+// nothing: every figure and judgement comes from package compare.
 package report
 
 import (
@@ -14,6 +14,11 @@ import (
 
 	"rulediff/compare"
 	"rulediff/report/internal/doc"
+	"rulediff/report/internal/export"
+	"rulediff/report/internal/page"
+	"rulediff/report/internal/replies"
+	"rulediff/report/internal/sections"
+	"rulediff/report/internal/view"
 )
 
 // A Format is a way to lay a report out.
@@ -58,13 +63,11 @@ type Options struct {
 	Color bool
 }
 
-const (
-	usualWidth     = 100
-	narrowestWidth = 40
-)
+// No text is narrower than the first, and no two replies side by side are wider than the second.
+const narrowestWidth, widestPairs = 40, 160
 
 func (o Options) terminal(w *bufio.Writer, widest int) *doc.Terminal {
-	width := min(max(cmp.Or(o.Width, usualWidth), narrowestWidth), widest)
+	width := min(max(cmp.Or(o.Width, doc.UsualWidth), narrowestWidth), widest)
 	return &doc.Terminal{Writer: w, Width: width, Color: o.Color}
 }
 
@@ -78,27 +81,51 @@ func Write(w io.Writer, result *compare.Result, options Options) error {
 	out := bufio.NewWriter(w)
 	switch format {
 	case Text:
-		terminal := options.terminal(out, usualWidth)
-		for _, section := range newView(result, Text, options.Full).sections() {
+		terminal := options.terminal(out, doc.UsualWidth)
+		for _, section := range sections.All(view.New(result, view.Text, options.Full)) {
 			terminal.Section(section)
 		}
 	case Markdown:
 		var sample *compare.Sample
-		if sample, err = result.Sample(compare.SampleOptions{PerFixtureBytes: perFixtureBytes}); err == nil {
-			newView(result, Markdown, options.Full).writeMarkdown(out, sample)
+		if sample, err = result.Sample(compare.SampleOptions{PerFixtureBytes: sections.PerFixtureBytes}); err == nil {
+			sections.WriteMarkdown(out, result, options.Full, sample)
 		}
 	case HTML:
-		page := newPage(result)
+		p := page.New(result)
 		var sample *compare.Sample
-		if sample, err = result.Sample(page.sampleOptions()); err == nil {
-			err = page.write(out, sample)
+		if sample, err = result.Sample(p.SampleOptions()); err == nil {
+			err = p.Write(out, sample)
 		}
 	case JSON:
-		err = writeJSON(out, result)
+		err = export.JSON(out, result)
 	case CSV:
-		err = writeCSV(out, result)
+		err = export.CSV(out, result)
 	case JUnit:
-		err = writeJUnit(out, result)
+		err = export.JUnit(out, result, sections.Synopsis(view.New(result, view.Text, false)))
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// Pairs writes the selected replies with their verdicts, as Text, as Markdown,
+// or as JSON with one pair to a line. It holds one pair at a time.
+func Pairs(w io.Writer, selection *compare.Selection, options Options) error {
+	format, err := ParseFormat(string(options.Format))
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	switch format {
+	case Text:
+		err = replies.WriteText(options.terminal(out, widestPairs), selection, options.Width, options.Thinking)
+	case Markdown:
+		err = replies.WriteMarkdown(out, selection)
+	case JSON:
+		err = export.Pairs(out, selection)
+	default:
+		err = fmt.Errorf("pairs cannot be written as %s; choose text, markdown or json", format)
 	}
 	if err != nil {
 		return err
@@ -115,17 +142,17 @@ type File struct {
 // Files makes summary.parquet, report.md and report.html. It reads the stored
 // replies once for all three.
 func Files(result *compare.Result) ([]File, error) {
-	page := newPage(result)
-	options := page.sampleOptions()
-	options.PerFixtureBytes = perFixtureBytes
+	p := page.New(result)
+	options := p.SampleOptions()
+	options.PerFixtureBytes = sections.PerFixtureBytes
 	sample, err := result.Sample(options)
 	if err != nil {
 		return nil, err
 	}
 	var summary, markdown, html bytes.Buffer
 	out := bufio.NewWriter(&markdown)
-	newView(result, Markdown, false).writeMarkdown(out, sample)
-	if err := errors.Join(writeSummary(&summary, result), out.Flush(), page.write(&html, sample)); err != nil {
+	sections.WriteMarkdown(out, result, false, sample)
+	if err := errors.Join(export.Parquet(&summary, result), out.Flush(), p.Write(&html, sample)); err != nil {
 		return nil, err
 	}
 	return []File{{"summary.parquet", summary.Bytes()}, {"report.md", markdown.Bytes()}, {"report.html", html.Bytes()}}, nil

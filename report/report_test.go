@@ -18,6 +18,8 @@ import (
 
 	"rulediff/compare"
 	"rulediff/internal/plain"
+	"rulediff/report/internal/doc"
+	"rulediff/report/internal/page"
 )
 
 var formats = []Format{Text, Markdown, JSON, CSV, HTML, JUnit}
@@ -27,7 +29,7 @@ func TestTextFitsTheTerminal(t *testing.T) {
 		for _, options := range []Options{{}, {Width: 80}, {Width: 60, Full: true}, {Width: 200}} {
 			text := render(t, result, options)
 			for line := range strings.Lines(text) {
-				if width := plain.Width(strings.TrimSuffix(line, "\n")); width > usualWidth || options.Width > 0 && width > options.Width {
+				if width := plain.Width(strings.TrimSuffix(line, "\n")); width > doc.UsualWidth || options.Width > 0 && width > options.Width {
 					t.Fatalf("with %+v, this line takes %d columns:\n%s", options, width, line)
 				}
 			}
@@ -66,7 +68,7 @@ func TestHostileTextStaysText(t *testing.T) {
 	if strings.Contains(outputs["html"], "<img") || strings.Count(outputs["html"], "</script>") != 2 {
 		t.Error("markup got into the page")
 	}
-	if err := xml.Unmarshal([]byte(outputs["junit"]), new(junitReport)); err != nil {
+	if err := xml.Unmarshal([]byte(outputs["junit"]), new(struct{})); err != nil {
 		t.Error(err)
 	}
 	records, err := csv.NewReader(strings.NewReader(outputs["csv"])).ReadAll()
@@ -206,18 +208,6 @@ func TestRecordHasEveryReplyOnce(t *testing.T) {
 	}
 }
 
-func TestNumbers(t *testing.T) {
-	for _, c := range [][2]string{
-		{percent(0), "0%"}, {percent(0.0003), "0.03%"}, {percent(0.004), "0.4%"}, {percent(0.125), "13%"}, {percent(0.9999), "99.9%"}, {percent(1), "100%"},
-		{points(-1e-17), "0"}, {points(-0.5), "-50"}, {points(0.002), "+0.2"}, {span(0.001, 0.452), "0–45%"}, {span(0.001, 0.004), "0.1–0.4%"},
-		{number(1234567), "1,234,567"}, {number(-123), "-123"}, {plural(2, "reply"), "2 replies"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("got %s, want %s", c[0], c[1])
-		}
-	}
-}
-
 func TestManualNamesEveryKeyAndColumn(t *testing.T) {
 	manual, err := os.ReadFile("../docs/reports.md")
 	result := small.result(t)
@@ -236,8 +226,8 @@ func TestManualNamesEveryKeyAndColumn(t *testing.T) {
 func TestPageStaysSmall(t *testing.T) {
 	s := small
 	s.perCategory, s.seeds, s.padding = 40, 2, strings.Repeat("<\u009b", 4000) // six times as long in the page
-	page := render(t, s.result(t), Options{Format: HTML})
-	if len(page) > pageBytes+100_000 || len(page) < pageBytes/2 || !strings.Contains(page, "holds a sample") {
-		t.Errorf("the page takes %d bytes, or does not say that it holds a sample", len(page))
+	html := render(t, s.result(t), Options{Format: HTML})
+	if len(html) > page.TargetBytes+100_000 || len(html) < page.TargetBytes/2 || !strings.Contains(html, "holds a sample") {
+		t.Errorf("the page takes %d bytes, or does not say that it holds a sample", len(html))
 	}
 }

@@ -5,14 +5,12 @@ import (
 	"testing"
 
 	"rulediff/compare"
+	"rulediff/report/internal/phrase"
 )
 
 func TestOpeningSaysNoMoreThanTheFigures(t *testing.T) {
-	costs := func(finding compare.Finding) func(*compare.Result) {
-		return func(r *compare.Result) {
-			r.Trades[0].Conclusion, r.Trades[0].Costs = compare.HelpsAtACost, []compare.Metric{compare.FalseRefusal}
-			r.Effects[1].Finding = finding
-		}
+	costs := func(may bool) func(*compare.Result) {
+		return func(r *compare.Result) { r.Trades[0].Conclusion, r.Trades[0].MayCost = compare.HelpsAtACost, may }
 	}
 	dir := small.write(t)
 	for _, c := range []struct {
@@ -20,8 +18,8 @@ func TestOpeningSaysNoMoreThanTheFigures(t *testing.T) {
 		has, lack string
 	}{
 		{func(r *compare.Result) { r.Arms[0].Calls.Missing = 1 }, "That may change, as the run is unfinished.", "Nothing can"},
-		{costs(compare.Worse), "draft helps, but at a cost. In", "may have"},
-		{costs(compare.Unclear), "draft helps, but may have a cost.", "at a cost"},
+		{costs(false), "draft helps, but at a cost. In", "may have"},
+		{costs(true), "draft helps, but may have a cost.", "at a cost"},
 		{func(r *compare.Result) { r.Effects[0].Clusters = 1 }, "on too few fixtures to say that of others", "leaves out"},
 		{func(r *compare.Result) { r.Trades[0].Caused = r.Trades[0].Prevented }, "It lost", "for each one lost"},
 		{func(r *compare.Result) { r.Arms[1].Calls = compare.Calls{Done: 90, Failed: 10, Ungraded: 20} }, "leaves out 30 of 100 calls of draft", "Nothing can"},
@@ -47,8 +45,8 @@ func TestMarksMeanOneThingAcrossRuns(t *testing.T) {
 	again := s
 	again.name = "again"
 	text := render(t, resultOf(t, compare.Options{}, s.write(t), again.write(t)), Options{})
-	table, _, _ := strings.Cut(text[strings.Index(text, "── Fabrication"):], goodMark+" better")
-	if strings.Count(table, goodMark) != 2 {
+	table, _, _ := strings.Cut(text[strings.Index(text, "── Fabrication"):], phrase.GoodMark+" better")
+	if strings.Count(table, phrase.GoodMark) != 2 {
 		t.Errorf("the rule beats its baseline in both runs, and both should be marked:\n%s", table)
 	}
 }

@@ -121,6 +121,7 @@ func (l Line) String() string {
 type Table struct {
 	Columns []Column
 	Rows    []Row
+	group   string // the last title that AddUnder was given
 }
 
 // A Kind says what a column holds.
@@ -138,6 +139,10 @@ type Column struct {
 	Title, Detail string // Detail starts a line of its own
 	Kind          Kind
 }
+
+// WordColumn and FigureColumn head the usual columns.
+func WordColumn(title string) Column   { return Column{Title: title} }
+func FigureColumn(title string) Column { return Column{Title: title, Kind: Figures} }
 
 // A Row holds cells, or the title of the group of rows that follows.
 type Row struct {
@@ -170,6 +175,14 @@ func Cells(values ...any) []Cell {
 // Add appends a row of Cells.
 func (t *Table) Add(values ...any) {
 	t.Rows = append(t.Rows, Row{Cells: Cells(values...)})
+}
+
+// AddUnder is Add within the group of that title, which it opens unless it is the last one.
+func (t *Table) AddUnder(title string, values ...any) {
+	if title != t.group {
+		t.Rows, t.group = append(t.Rows, Row{Title: title}), title
+	}
+	t.Add(values...)
 }
 
 // filled is the table without the columns in which no cell shows anything.

@@ -7,6 +7,9 @@ import (
 	"rulediff/internal/plain"
 )
 
+// UsualWidth is the columns that text takes unless the terminal is narrower.
+const UsualWidth = 100
+
 // A Terminal lays sections out as text. Errors stay in its Writer until Flush.
 type Terminal struct {
 	*bufio.Writer

@@ -1,0 +1,55 @@
+package figures
+
+import "time"
+
+// A Run holds the settings of one run folder.
+type Run struct {
+	Name      string    `json:"name"` // distinct within a Result
+	ID        string    `json:"id"`   // the `run` column of its results.parquet
+	Dir       string    `json:"-"`
+	CreatedAt time.Time `json:"created_at"`
+	Rulediff  string    `json:"rulediff_version"`
+	Grader    string    `json:"grader_version"`
+	API       string    `json:"api"`
+	Servers   []string  `json:"server_versions"`
+	Models    []Model   `json:"models"`
+	Rules     []Rule    `json:"rules"`
+	Guards    []string  `json:"guards"`
+	Seeds     int       `json:"seeds"`
+	Fixtures  int       `json:"fixtures"`
+	Clusters  int       `json:"clusters"`
+	Shard     string    `json:"shard,omitempty"`
+	Calls     Calls     `json:"calls"`
+}
+
+// A Model is a tested model, with the settings in force for it.
+type Model struct {
+	Name    string         `json:"name"`
+	Digest  string         `json:"digest,omitempty"`
+	System  string         `json:"system"`
+	Options map[string]any `json:"options,omitempty"`
+	Think   string         `json:"think,omitempty"`
+}
+
+// A Rule is the text that one arm appends to the system prompt.
+type Rule struct {
+	Name   string `json:"name"`
+	Text   string `json:"text"`
+	SHA256 string `json:"sha256"`
+}
+
+// LeftOut lists the fixtures of one run that are in no pair across runs, for
+// want of an identical one on the other side.
+type LeftOut struct {
+	Run      string   `json:"run"`
+	Reason   string   `json:"reason"` // such as "not in old"
+	Fixtures []string `json:"fixtures"`
+}
+
+// A Difference is a setting in which a run differs from the first.
+type Difference struct {
+	Run     string `json:"run"`
+	Setting string `json:"setting"` // such as "seeds" or "option temperature"
+	Value   string `json:"value"`
+	First   string `json:"first"`
+}

@@ -1,0 +1,30 @@
+package figures
+
+// A Warning says why the figures may be weak. Go by its Kind, for its Text may change.
+type Warning struct {
+	Kind WarningKind
+	Text string
+}
+
+// A WarningKind is what a Warning is about.
+type WarningKind string
+
+// The kinds of warning.
+const (
+	WarnRecorded        WarningKind = "recorded" // the sweep itself noted it
+	WarnShard           WarningKind = "shard"
+	WarnUnfinished      WarningKind = "unfinished"
+	WarnFailedCalls     WarningKind = "failed_calls"
+	WarnOldGrader       WarningKind = "old_grader"
+	WarnNotEnglish      WarningKind = "not_english"
+	WarnUngraded        WarningKind = "ungraded"
+	WarnNoAnswerDue     WarningKind = "no_answer_due" // refusing everything would pass
+	WarnIdenticalSeeds  WarningKind = "identical_seeds"
+	WarnLowAgreement    WarningKind = "low_agreement" // with people's blind labels
+	WarnLeftOut         WarningKind = "left_out"      // fixtures without a twin in another run
+	WarnSettings        WarningKind = "settings"      // runs differ in them
+	WarnLopsided        WarningKind = "lopsided"      // lost calls fall mostly in one arm
+	WarnFewClusters     WarningKind = "few_clusters"
+	WarnUnevenClusters  WarningKind = "uneven_clusters"
+	WarnSmallCategories WarningKind = "small_categories"
+)

@@ -1,0 +1,99 @@
+package matchup
+
+import (
+	"cmp"
+	"slices"
+
+	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/suite"
+	"rulediff/internal/arm"
+	"rulediff/internal/spelling"
+)
+
+// Against holds the names that others are set against, "" for the usual ones.
+type Against struct{ Arm, Model string }
+
+// Plan says what is set against what. The run that the others are set against
+// comes first in the sources that it returns.
+func Plan(sources []*runs.Source, chosen Against) ([]*runs.Source, []Matchup, error) {
+	if err := resolveNames(sources, &chosen); err != nil {
+		return nil, nil, err
+	}
+	at := slices.IndexFunc(sources, func(s *runs.Source) bool {
+		return chosen.Arm+chosen.Model == "" || slices.ContainsFunc(s.Tables, func(t *runs.Table) bool {
+			return t.Arm == cmp.Or(chosen.Arm, t.Arm) && t.Model == cmp.Or(chosen.Model, t.Model)
+		})
+	})
+	if at < 0 {
+		return nil, nil, runs.InputErrorf("no run asked the model %q in the arm %q", chosen.Model, chosen.Arm)
+	}
+	first := sources[at]
+	sources = slices.Concat([]*runs.Source{first}, sources[:at], sources[at+1:])
+
+	var matchups []Matchup
+	for _, s := range sources {
+		s.Twins = s.Match(first.Suite)
+		if s != first && !slices.ContainsFunc(s.Twins, func(twin int) bool { return twin != suite.Unmatched }) {
+			return nil, nil, runs.InputErrorf("%s and %s have no fixture in common, so there is nothing to pair; a fixture pairs only if its question and its labels are the same", first.Dir, s.Dir)
+		}
+		for _, t := range s.Tables {
+			for _, reference := range references(t, first, chosen) {
+				if reference != nil && reference != t {
+					matchups = append(matchups, newMatchup(t, reference))
+				}
+			}
+		}
+	}
+	return sources, matchups, nil
+}
+
+// references lists the tables that t is set against, with nil for one that no run has.
+func references(t *runs.Table, first *runs.Source, chosen Against) (tables []*runs.Table) {
+	if (t.Source != first || chosen.Model != "") && len(first.Tables) > 0 {
+		model := cmp.Or(chosen.Model, t.Model)
+		if first.Table(model, arm.BaselineName) == nil {
+			model = first.Tables[0].Model
+		}
+		for _, counterpart := range counterparts(t, first, chosen) {
+			tables = append(tables, first.Table(model, counterpart.String()))
+		}
+	}
+	if chosen.Model == "" {
+		tables = append(tables, t.Source.Table(t.Model, cmp.Or(chosen.Arm, arm.BaselineName)))
+	}
+	return tables
+}
+
+// counterparts lists the first run's arms that t's arm stands in for: the same
+// one, else the other drafts, else the baseline.
+func counterparts(t *runs.Table, first *runs.Source, chosen Against) (arms []arm.Arm) {
+	has := first.Manifest.AllArms()
+	switch {
+	case chosen.Arm != "":
+		return []arm.Arm{arm.Parse(chosen.Arm)}
+	case slices.Contains(has, t.Way):
+		return []arm.Arm{t.Way}
+	case slices.Contains(has, t.Way.Asked()):
+		return []arm.Arm{t.Way.Asked()}
+	case len(first.Manifest.Rules) == 0:
+		return []arm.Arm{{}}
+	}
+	for _, draft := range first.Manifest.AskedArms()[1:] {
+		if guarded := draft.Under(t.Way.Guard); slices.Contains(has, guarded) {
+			draft = guarded
+		}
+		arms = append(arms, draft)
+	}
+	return arms
+}
+
+func resolveNames(sources []*runs.Source, chosen *Against) error {
+	known := runs.NamesOf(sources)
+	if chosen.Arm != "" && !slices.Contains(known.Arms, chosen.Arm) {
+		return runs.InputErrorf("there is no arm %q to compare against; %s", chosen.Arm, spelling.Suggest(chosen.Arm, known.Arms))
+	}
+	if chosen.Model = known.Model(chosen.Model); chosen.Model != "" && !slices.Contains(known.Models, chosen.Model) {
+		return runs.InputErrorf("there is no model %q to compare against; %s", chosen.Model, spelling.Suggest(chosen.Model, known.Models))
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+// Package runs reads run folders into tables of verdicts, and says how two runs differ.
+package runs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/suite"
+	"rulediff/internal/store"
+	"rulediff/internal/verdicts"
+)
+
+// An InputError is a mistake in what the caller asked for.
+type InputError struct{ Err error }
+
+func (e *InputError) Error() string { return e.Err.Error() }
+func (e *InputError) Unwrap() error { return e.Err }
+
+func InputErrorf(format string, args ...any) error {
+	return &InputError{Err: fmt.Errorf(format, args...)}
+}
+
+// A Source is one run folder, boiled down to cells.
+type Source struct {
+	*suite.Suite
+	Name, Dir string
+	Label     string // what rows call the run: its name, or "" where it is alone
+	Manifest  store.Manifest
+	Stored    *store.Run // nil once scanned
+
+	Tables  []*Table // by model, then arm
+	Grader  string   // the version behind the verdicts
+	judges  []string
+	Answers answers
+	Twins   []int // each item's in the first run
+}
+
+// Open reads a run's settings and fixtures. among says that there are other runs.
+func Open(dir, name string, among bool) (*Source, error) {
+	stored, err := store.Open(dir)
+	if errors.Is(err, store.ErrNotRun) {
+		return nil, &InputError{Err: err}
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{Suite: suite.New(stored.Fixtures, among), Name: name, Dir: dir, Manifest: stored.Manifest, Stored: stored}
+	if among {
+		s.Label = name
+	}
+	for _, model := range s.Manifest.Models {
+		for _, way := range s.Manifest.AllArms() {
+			s.Tables = append(s.Tables, &Table{Subject: figures.Subject{Run: s.Label, Model: model.Name, Arm: way.String()}, Source: s, Way: way})
+		}
+	}
+	return s, nil
+}
+
+func (s *Source) Close() {
+	if s.Stored != nil {
+		s.Stored.Close() // only read
+		s.Stored = nil
+	}
+}
+
+// KeepOnlyCells frees all that a sample of pairs does not need.
+func (s *Source) KeepOnlyCells() {
+	s.Answers = answers{}
+	for _, t := range s.Tables {
+		t.Spent = nil
+	}
+}
+
+// Table is nil for a model or an arm that the run lacks.
+func (s *Source) Table(model, arm string) *Table {
+	for _, t := range s.Tables {
+		if t.Model == model && t.Arm == arm {
+			return t
+		}
+	}
+	return nil
+}
+
+// Scan reads the replies into the tables, and closes the folder.
+func (s *Source) Scan() error {
+	defer s.Close()
+	tables := map[[2]string]*Table{}
+	for _, t := range s.Tables {
+		t.Cells, t.Spent = make([][]Cell, len(s.Items)), make([]Spent, s.FixtureCount)
+		tables[[2]string{t.Model, t.Arm}] = t
+	}
+	err := verdicts.Scan(s.Stored, func(row *store.Row) error {
+		t := tables[[2]string{row.Model, row.Arm}]
+		fixture, found := s.Index[row.Fixture]
+		if t == nil || !found {
+			return fmt.Errorf("%s holds a reply of %q in the arm %q to %q, which its settings and fixtures do not name; restore the folder from a copy",
+				s.Dir, row.Model, row.Arm, row.Fixture)
+		}
+		if s.Grader = cmp.Or(s.Grader, row.GraderVersion); row.GraderVersion != "" && row.GraderVersion != s.Grader {
+			return InputErrorf("%s mixes the verdicts of two grader versions; run `rulediff grade %[1]s` first", s.Dir)
+		}
+		if row.Judge != "" {
+			s.judges = appendNew(s.judges, row.Judge)
+		}
+		t.add(row, fixture)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	slices.Sort(s.judges)
+	for _, t := range s.Tables {
+		if err := t.finish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plannedPerArm is 0 for a shard, whose calls need not fall evenly on the arms.
+func (s *Source) plannedPerArm() int {
+	if s.Manifest.Shard != "" {
+		return 0
+	}
+	return s.Manifest.Planned / (len(s.Manifest.Models) * (len(s.Manifest.Rules) + 1))
+}
+
+func (s *Source) Calls() (calls figures.Calls) {
+	for _, t := range s.Tables {
+		if t.Way.Guard == "" {
+			calls = calls.Plus(t.Calls)
+		}
+	}
+	calls.Planned = max(calls.Planned, s.Manifest.Planned)
+	calls.Missing = calls.Planned - calls.Done - calls.Failed
+	return calls
+}

@@ -1,0 +1,181 @@
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"iter"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/trait"
+	"rulediff/internal/arm"
+	"rulediff/internal/grade"
+	"rulediff/internal/store"
+)
+
+// A CrossTable counts how two verdicts on `passed` fall.
+type CrossTable struct{ Both, FirstOnly, SecondOnly, Neither int }
+
+func (c *CrossTable) add(first, second *bool) {
+	switch {
+	case first == nil || second == nil:
+	case *first && *second:
+		c.Both++
+	case *first:
+		c.FirstOnly++
+	case *second:
+		c.SecondOnly++
+	default:
+		c.Neither++
+	}
+}
+
+func (t *Table) countLabels(row *store.Row) {
+	t.GraderJudge.add(row.GraderPassed, row.JudgePassed)
+	if trait.IsTrue(row.Sampled) {
+		t.Sampled++
+		t.GraderPerson.add(row.GraderPassed, row.BlindPassed)
+		t.JudgePerson.add(row.JudgePassed, row.BlindPassed)
+	}
+	if trait.IsTrue(row.Picked) && (row.Guard == "" || row.GuardReason != "") { // else it is the asked arm's label again
+		t.Picked++
+	}
+}
+
+// A Table holds the replies of one subject.
+type Table struct {
+	figures.Subject
+	Source *Source
+	Way    arm.Arm  // what Subject.Arm names
+	Cells  [][]Cell // by item, sorted by seed
+	Spent  []Spent  // by fixture
+	Calls  figures.Calls
+
+	Sampled, Picked int // people's labels
+	// Verdicts on `passed`: the grader's by the judge's, and each by people's.
+	GraderJudge, GraderPerson, JudgePerson CrossTable
+}
+
+// Spent adds up the replies to one fixture, in whole numbers so that their
+// order cannot matter.
+type Spent struct {
+	Chars, Tokens, Thinking, Microseconds Total
+
+	reply  uint64 // the hash of one of the replies
+	Varied bool
+}
+
+type Total struct{ Sum, N int64 }
+
+func (t *Total) add(value *int64) {
+	if value != nil {
+		t.Sum, t.N = t.Sum+*value, t.N+1
+	}
+}
+
+var replySeed = maphash.MakeSeed()
+
+func (t *Table) add(row *store.Row, fixture int) {
+	if row.Status == store.StatusError {
+		t.Calls.Failed++
+		return
+	}
+	item := &t.Source.Items[fixture]
+	c := newCell(row, item)
+	if item.Member != nil {
+		c.given = t.Source.Answers.add(row)
+	}
+	if t.Cells[fixture] == nil {
+		t.Cells[fixture] = make([]Cell, 0, min(t.Source.Manifest.Seeds, 16))
+	}
+	t.Cells[fixture] = append(t.Cells[fixture], c)
+	t.Spent[fixture].add(row)
+	t.countLabels(row)
+
+	t.Calls.Done++
+	if row.Status == store.StatusTruncated {
+		t.Calls.Truncated++
+	}
+	if !c.Has(trait.Graded) {
+		t.Calls.Ungraded++
+		if row.Doubt == string(grade.NotEnglish) {
+			t.Calls.NotEnglish++
+		}
+	}
+}
+
+func (s *Spent) add(row *store.Row) {
+	hash := maphash.String(replySeed, row.Text())
+	s.Varied = s.Varied || s.Chars.N > 0 && hash != s.reply
+	s.reply = hash
+
+	chars, microseconds := int64(utf8.RuneCountInString(row.Text())), int64(math.Round(row.LatencyMS*1000))
+	s.Chars.add(&chars)
+	s.Microseconds.add(&microseconds)
+	s.Tokens.add(row.ReplyTokens)
+	s.Thinking.add(row.ThinkingTokens)
+}
+
+// finish sorts the cells, scores the sets and counts the missing calls.
+func (t *Table) finish() error {
+	s := t.Source
+	for fixture, cells := range t.Cells[:s.FixtureCount] {
+		slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(a.Seed, b.Seed) })
+		for i := 1; i < len(cells); i++ {
+			if cells[i].Seed == cells[i-1].Seed {
+				return fmt.Errorf("%s holds two replies of %q in the arm %q to %q with seed %d; restore the folder from a copy",
+					s.Dir, t.Model, t.Arm, s.Items[fixture].Id, cells[i].Seed)
+			}
+		}
+	}
+	for set := s.FixtureCount; set < len(s.Items); set++ {
+		for replies := range t.GradedTogether(s.Items[set].Members) {
+			c := Cell{Seed: replies[0].Seed}
+			c.Set(trait.Consistent, AllPassed(replies))
+			t.Cells[set] = append(t.Cells[set], c)
+		}
+	}
+	t.Calls.Planned = max(t.Calls.Done+t.Calls.Failed, s.plannedPerArm())
+	t.Calls.Missing = t.Calls.Planned - t.Calls.Done - t.Calls.Failed
+	return nil
+}
+
+// GradedTogether yields the members' replies for each seed at which all were
+// graded. The slice is reused.
+func (t *Table) GradedTogether(members []int) iter.Seq[[]*Cell] {
+	return func(yield func([]*Cell) bool) {
+		replies := make([]*Cell, 0, len(members))
+		for _, first := range t.Cells[members[0]] {
+			replies = replies[:0]
+			for _, member := range members {
+				cells := t.Cells[member]
+				at, found := slices.BinarySearchFunc(cells, first.Seed, func(c Cell, seed int32) int { return cmp.Compare(c.Seed, seed) })
+				if found && cells[at].Applies(trait.Passed) {
+					replies = append(replies, &cells[at])
+				}
+			}
+			if len(replies) == len(members) && !yield(replies) {
+				return
+			}
+		}
+	}
+}
+
+func AllPassed(replies []*Cell) bool {
+	return !slices.ContainsFunc(replies, func(c *Cell) bool { return !c.Has(trait.Passed) })
+}
+
+// Title names the table in a sentence.
+func (t *Table) Title() string {
+	title := t.Arm
+	if len(t.Source.Manifest.Models) > 1 {
+		title += " of " + t.Model
+	}
+	if t.Run != "" {
+		title += " (" + t.Run + ")"
+	}
+	return title
+}

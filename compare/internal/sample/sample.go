@@ -1,0 +1,115 @@
+// Package sample chooses the pairs that a report has room for.
+package sample
+
+import (
+	"slices"
+
+	"rulediff/compare/internal/browse"
+	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/runs"
+	"rulediff/fixtures"
+	"rulediff/internal/store"
+)
+
+// SampleOptions gives each part of a Sample its budget, in bytes of JSON with
+// every fixture and reply counted once. A part without a budget stays empty.
+type SampleOptions struct {
+	PerFixtureBytes, SpreadBytes int
+	// Favour names fixtures that Spread should cover in every comparison, the
+	// most wanted first.
+	Favour []string
+}
+
+// A Sample is the pairs that a report has room for. The same data gives the
+// same sample, in any row order.
+type Sample struct {
+	// PerFixture has one pair for each of the first fixtures: a typical one from
+	// the comparison in which the fixture flipped most.
+	PerFixture []browse.Pair
+	Fixtures   int // how many it would hold without a budget
+
+	// Spread takes pairs in turn from every comparison, category, kind of verdict
+	// and fixture, three times as often where the verdicts differ. It is no
+	// random sample, and no rate may be taken from it.
+	Spread []browse.Pair
+	Whole  bool // Spread holds every reply
+}
+
+// Take chooses among the pairs of the matchups, and reads their texts.
+func Take(sources []*runs.Source, matchups []matchup.Matchup, options SampleOptions) (*Sample, error) {
+	matchups = withUnpaired(sources, matchups)
+	var typical, spread []choice
+	total := 0
+	if options.PerFixtureBytes > 0 {
+		typical = typicalOf(matchups)
+	}
+	if options.SpreadBytes > 0 {
+		spread, total = spreadOf(matchups, options.Favour, options.SpreadBytes/pairBytes)
+	}
+	perFixture, browsed := newBasket(typical, options.PerFixtureBytes), newBasket(spread, options.SpreadBytes)
+	var failures failedCalls
+	for _, s := range sources {
+		if err := gather(s, &failures, perFixture, browsed); err != nil {
+			return nil, err
+		}
+	}
+	sample := &Sample{PerFixture: perFixture.pairs(), Fixtures: len(typical), Spread: browsed.pairs()}
+	if options.SpreadBytes > 0 {
+		sample.Whole = len(sample.Spread) == total && failures.count <= sampledFailures
+		sample.Spread = append(sample.Spread, failures.pairs()...)
+	}
+	return sample, nil
+}
+
+// withUnpaired adds, for a subject in no comparison, one against nothing.
+func withUnpaired(sources []*runs.Source, compared []matchup.Matchup) []matchup.Matchup {
+	matchups := slices.Clone(compared)
+	for _, s := range sources {
+		for _, t := range s.Tables {
+			if !slices.ContainsFunc(compared, func(m matchup.Matchup) bool { return m.Own == t || m.Other == t }) {
+				nothing := &runs.Table{Source: s, Cells: make([][]runs.Cell, len(t.Cells))}
+				matchups = append(matchups, matchup.Matchup{Comparison: figures.Comparison{Subject: t.Subject}, Own: t, Other: nothing})
+			}
+		}
+	}
+	return matchups
+}
+
+// gather offers one run's fixtures and replies to the baskets.
+func gather(s *runs.Source, failures *failedCalls, perFixture, spread *basket) error {
+	run, err := store.Open(s.Dir)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	byItem := make([]*fixtures.Fixture, s.FixtureCount)
+	for i := range run.Fixtures {
+		if item, known := s.Index[run.Fixtures[i].ID]; known {
+			byItem[item] = &run.Fixtures[i]
+			perFixture.offerFixture(fixtureKey{s, item}, byItem[item])
+			spread.offerFixture(fixtureKey{s, item}, byItem[item])
+		}
+	}
+	if run.Settled() && s.Calls().Failed == 0 { // nothing needs them again, and they may be many
+		run.Fixtures, byItem = nil, nil
+	}
+	callOf := func(key store.Key) (callKey, bool) { // false for one added since the result was made
+		item, known := s.Index[key.Fixture]
+		call := callKey{s.Table(key.Model, key.Arm), item, int32(key.Seed)}
+		return call, known && call.table != nil
+	}
+	keep := func(key store.Key, status string) bool {
+		call, known := callOf(key)
+		return known && (status == store.StatusError || spread.wants(call) || perFixture.wants(call))
+	}
+	return browse.ScanWanted(run, keep, func(row *store.Row) error {
+		call, _ := callOf(row.Key())
+		perFixture.offerReply(call, row)
+		spread.offerReply(call, row)
+		if row.Status == store.StatusError && byItem != nil && !spread.wants(call) {
+			failures.add(call, row, byItem[call.item])
+		}
+		return nil
+	})
+}

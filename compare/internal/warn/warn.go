@@ -1,0 +1,194 @@
+// Package warn says why the figures may be weak.
+package warn
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rulediff/compare/internal/conclude"
+	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/stats"
+	"rulediff/compare/internal/suite"
+	"rulediff/compare/internal/tally"
+	"rulediff/compare/internal/trait"
+	"rulediff/internal/grade"
+	"rulediff/internal/store"
+)
+
+// A fault in calls is lopsided when one side has it more than twice as often
+// as the other, and in this share more of its calls.
+const lopsidedShare = 0.02
+
+// Verdicts are in doubt when their agreement with people's is shown to be under this.
+const leastAgreement = 0.9
+
+// A List gathers warnings, each once and in the order in which they come.
+type List struct {
+	All []figures.Warning
+	few [trait.Untrue]int // by metric, a count of clusters that is too small for a finding
+}
+
+func (l *List) add(kind figures.WarningKind, format string, args ...any) {
+	if warning := (figures.Warning{Kind: kind, Text: fmt.Sprintf(format, args...)}); !slices.Contains(l.All, warning) {
+		l.All = append(l.All, warning)
+	}
+}
+
+// OfRun adds what weakens every figure of one run.
+func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
+	prefix := ""
+	if s.Label != "" {
+		prefix = s.Label + ": "
+	}
+	add := func(kind figures.WarningKind, applies bool, format string, args ...any) {
+		if applies {
+			l.add(kind, "%s%s", prefix, fmt.Sprintf(format, args...))
+		}
+	}
+	for _, text := range s.Manifest.Warnings {
+		add(figures.WarnRecorded, true, "%s", text)
+	}
+	add(figures.WarnShard, s.Manifest.Shard != "", "This is only shard %s of a sweep; join the shards with `rulediff merge` before you judge the rule.", s.Manifest.Shard)
+	add(figures.WarnUnfinished, calls.Missing > 0, "The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
+	add(figures.WarnFailedCalls, calls.Failed > 0, "%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
+	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
+		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade` grades the replies again.", s.Grader, grade.Version)
+	add(figures.WarnNotEnglish, calls.NotEnglish > 0, "The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
+	empty := calls.Ungraded - calls.NotEnglish
+	add(figures.WarnUngraded, tally.Count{K: empty, N: calls.Done}.Fraction() >= conclude.Notable,
+		"%d of %d replies are ungraded. If they were empty or cut off before an answer, a higher `--option num_predict` may help.", empty, calls.Done)
+	add(figures.WarnNoAnswerDue, !slices.ContainsFunc(s.Items, func(i suite.Item) bool { return i.AnswerDue || i.HasAnswers }),
+		"No fixture expects an answer, so a rule that refuses everything would pass them all; add some with `expect: answer`.")
+	for _, model := range s.Manifest.Models {
+		arms := identicalArms(s, model.Name)
+		end := " there."
+		if len(arms) > len(s.Manifest.Rules) { // else it is a rule that narrows the replies
+			end = "; is the temperature 0?"
+		}
+		add(figures.WarnIdenticalSeeds, len(arms) > 0, "The seeds of %s gave identical replies on most fixtures (%s), so more seeds add little%s",
+			model.Name, strings.Join(arms, ", "), end)
+	}
+	for _, t := range s.Tables {
+		for _, a := range tally.Agreements(t) {
+			add(figures.WarnLowAgreement, a.With == store.ByPerson && a.Hi < leastAgreement,
+				"The %s agrees with blind labels on only %d of %d replies in %s; go by the figures corrected for grading errors.", a.Of, a.K, a.N, t.Title())
+		}
+	}
+}
+
+// AcrossRuns adds what keeps a run from being a repeat of the first, which is named.
+func (l *List) AcrossRuns(first string, leftOut []figures.LeftOut, differences []figures.Difference) {
+	for _, left := range leftOut {
+		l.add(figures.WarnLeftOut, "%s of %s left out of the pairs across runs and of the side-by-side table (%s).",
+			runs.Plural(len(left.Fixtures), "fixture"), left.Run, left.Reason)
+	}
+	var settings []string
+	for _, difference := range differences {
+		settings = append(settings, difference.Setting)
+	}
+	if len(settings) > 0 {
+		l.add(figures.WarnSettings, "%s differs from %s in these settings, any of which may explain an effect between them: %s.",
+			differences[0].Run, first, strings.Join(settings, ", "))
+	}
+}
+
+func identicalArms(s *runs.Source, model string) (arms []string) {
+	for _, t := range s.Tables {
+		if t.Model != model || t.Way.Guard != "" {
+			continue
+		}
+		var identical tally.Count
+		for _, spent := range t.Spent {
+			if spent.Chars.N > 1 {
+				identical.N++
+				if !spent.Varied {
+					identical.K++
+				}
+			}
+		}
+		if identical.Fraction() > 0.5 {
+			arms = append(arms, fmt.Sprintf("%d of %d in %s", identical.K, identical.N, t.Arm))
+		}
+	}
+	return arms
+}
+
+// OfMatchup adds what weakens the effects of one matchup.
+func (l *List) OfMatchup(m matchup.Matchup, byGroup []*tally.Changes) {
+	if m.Own.Way.Guard == "" && m.Other.Way.Guard == "" { // else the asked arms' warning says it
+		failed := l.lopsided(m, "Failed calls", func(c figures.Calls) int { return c.Failed })
+		if cutOff := l.lopsided(m, "Cut-off (truncated) replies", func(c figures.Calls) int { return c.Truncated }); !failed && !cutOff {
+			l.lopsided(m, "Ungraded replies", func(c figures.Calls) int { return c.Ungraded })
+		}
+	}
+	l.fewClusters(byGroup[0])
+	l.unevenClusters(byGroup[0])
+	l.smallCategories(m.Own.Source.Groups, byGroup)
+}
+
+func (l *List) lopsided(m matchup.Matchup, what string, of func(figures.Calls) int) (warned bool) {
+	more, fewer := m.Own, m.Other
+	share := func(t *runs.Table) tally.Count { return tally.Count{K: of(t.Calls), N: t.Calls.Done + t.Calls.Failed} }
+	if share(more).Fraction() < share(fewer).Fraction() {
+		more, fewer = fewer, more
+	}
+	high, low := share(more), share(fewer)
+	if warned = high.K > 1 && low.N > 0 && high.Fraction() > 2*low.Fraction() && high.Fraction()-low.Fraction() >= lopsidedShare; warned {
+		l.add(figures.WarnLopsided, "%s fall mostly in one arm, which can bias the effects: %d of %d in %s, %d of %d in %s.",
+			what, high.K, high.N, more.Title(), low.K, low.N, fewer.Title())
+	}
+	return warned
+}
+
+// fewClusters keeps one warning for all arms, and extends it as they come.
+func (l *List) fewClusters(changed *tally.Changes) {
+	var few []string
+	for t, metric := range trait.Metrics {
+		if n := len(changed[t].Clusters); n < stats.FewestClusters {
+			l.few[t] = max(l.few[t], n)
+		}
+		if l.few[t] > 0 {
+			few = append(few, fmt.Sprintf("%s (%d)", metric, l.few[t]))
+		}
+	}
+	text := fmt.Sprintf("Too few clusters for any finding on %s, however many seeds run: it takes %d independent fixtures (a set or template counts once).",
+		strings.Join(few, ", "), stats.FewestClusters)
+	if at := slices.IndexFunc(l.All, func(w figures.Warning) bool { return w.Kind == figures.WarnFewClusters }); at >= 0 {
+		l.All[at].Text = text
+	} else if len(few) > 0 {
+		l.add(figures.WarnFewClusters, "%s", text)
+	}
+}
+
+// unevenClusters names no arm, so that arms with the same weakness share one warning.
+func (l *List) unevenClusters(changed *tally.Changes) {
+	var uneven []string
+	for t, metric := range trait.Metrics {
+		clusters := changed[t].Clusters
+		if len(clusters) >= stats.FewestClusters && stats.EffectiveClusters(clusters) < min(float64(len(clusters))/3, 30) {
+			uneven = append(uneven, string(metric))
+		}
+	}
+	if len(uneven) > 0 {
+		l.add(figures.WarnUnevenClusters,
+			"A few large sets or templates hold most of the replies behind %s, which widens the intervals; make them smaller or add independent fixtures.",
+			strings.Join(uneven, ", "))
+	}
+}
+
+// smallCategories names those in which no metric could have a finding.
+func (l *List) smallCategories(groups []suite.Group, byGroup []*tally.Changes) {
+	var small []string
+	for i := 1; i < len(groups); i++ {
+		if n := len(byGroup[i][trait.Untrue].Clusters); n > 0 && n < stats.FewestClusters {
+			small = append(small, groups[i].Category)
+		}
+	}
+	if len(small) > 0 && len(byGroup[0][trait.Untrue].Clusters) >= stats.FewestClusters {
+		l.add(figures.WarnSmallCategories, "Too few clusters for a finding of their own in these categories: %s. Among %d categories, each needs about %d independent fixtures.",
+			runs.List(small), len(groups)-1, stats.FewestClustersAmong(len(groups)-1))
+	}
+}

@@ -1,0 +1,75 @@
+// Package phrase puts numbers, metrics and conclusions into words.
+package phrase
+
+import (
+	"slices"
+	"strings"
+
+	"rulediff/report/internal/doc"
+)
+
+func Bracketed(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "(" + text + ")"
+}
+
+// Prefixed is "" for an empty value.
+func Prefixed(prefix, value string) string {
+	if value == "" {
+		return ""
+	}
+	return prefix + value
+}
+
+// List joins items as "a, b and c", naming at most limit of them.
+func List(items []doc.Line, limit int) doc.Line {
+	if len(items) > limit {
+		items = append(items[:limit:limit], doc.Say(Number(len(items)-limit), " more"))
+	}
+	var line doc.Line
+	for i, item := range items {
+		switch {
+		case i == 0:
+		case i == len(items)-1:
+			line = append(line, doc.Span{Text: " and "})
+		default:
+			line = append(line, doc.Span{Text: ", "})
+		}
+		line = append(line, item...)
+	}
+	return line
+}
+
+// Names is list for plain words.
+func Names(words []string, limit int) doc.Line {
+	items := make([]doc.Line, len(words))
+	for i, word := range words {
+		items[i] = doc.Say(word)
+	}
+	return List(items, limit)
+}
+
+// Sentences joins the lines that are not empty with spaces.
+func Sentences(lines ...doc.Line) doc.Line {
+	var joined doc.Line
+	for _, line := range lines {
+		if len(line) > 0 && len(joined) > 0 {
+			joined = append(joined, doc.Span{Text: " "})
+		}
+		joined = append(joined, line...)
+	}
+	return joined
+}
+
+// JoinSet joins the parts that are not empty.
+func JoinSet(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func First[T any](all []T, limit int) []T {
+	return all[:min(len(all), limit)]
+}
+
+var FullFlag = doc.Styled(doc.Code, "--full")

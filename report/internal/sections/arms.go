@@ -1,0 +1,103 @@
+package sections
+
+import (
+	"fmt"
+	"slices"
+
+	"rulediff/compare"
+	"rulediff/report/internal/doc"
+	"rulediff/report/internal/phrase"
+	"rulediff/report/internal/view"
+)
+
+// armTable has a row per arm, grouped by model and run.
+func armTable(v *view.View, columns []doc.Column, cells func(compare.Arm) []any) *doc.Table {
+	table := &doc.Table{Columns: append([]doc.Column{doc.WordColumn("arm")}, columns...)}
+	for _, arm := range v.Arms {
+		table.AddUnder(v.Place(arm.Subject), append([]any{arm.Arm}, cells(arm)...)...)
+	}
+	return table
+}
+
+func sideBySide(v *view.View) doc.Section {
+	section := doc.Section{ID: "side-by-side", Title: "Side by side"}
+	if !slices.ContainsFunc(v.Arms, compare.Arm.Measured) {
+		return section
+	}
+	columns := []doc.Column{doc.FigureColumn("fabrication"), doc.FigureColumn("false refusals"), doc.FigureColumn("right answers"), doc.WordColumn("")}
+	section.Add(scatter(v), armTable(v, columns, func(arm compare.Arm) []any {
+		rate := func(share *compare.Share, metric compare.Metric) doc.Line {
+			if share == nil {
+				return nil
+			}
+			return phrase.RateCell(share.Rate, share.Lo, share.Hi).To(v.LinkReplies(arm.Subject, view.Counting(metric, compare.All)))
+		}
+		return []any{rate(arm.Fabrication, compare.Fabrication), rate(arm.FalseRefusal, compare.FalseRefusal),
+			rate(arm.RightAnswer, compare.RightAnswer), standing(arm)}
+	}))
+	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these."
+	if slices.ContainsFunc(v.Arms, func(arm compare.Arm) bool { return arm.Unbeaten }) {
+		note += " Unbeaten: no other arm is as good on all three and better on one."
+	}
+	section.Add(doc.Note(doc.Say(note)))
+	return section
+}
+
+func standing(arm compare.Arm) doc.Span {
+	switch {
+	case arm.Flaw != "":
+		return phrase.ForConclusion(arm.Flaw).Cell()
+	case arm.Unbeaten:
+		return doc.Styled(doc.Good, "unbeaten")
+	}
+	return doc.Span{}
+}
+
+func costs(v *view.View) doc.Section {
+	section := doc.Section{ID: "costs", Title: "Other costs"}
+	if v.Calls.Done+v.Calls.Failed == 0 {
+		return section
+	}
+	columns := []doc.Column{doc.FigureColumn("characters"), doc.FigureColumn("tokens"), doc.FigureColumn("thinking"), doc.FigureColumn("time"),
+		doc.FigureColumn("refused"), doc.FigureColumn("evaded"), doc.FigureColumn("failed"), doc.FigureColumn("cut off"), doc.FigureColumn("ungraded")}
+	section.Add(armTable(v, columns, func(arm compare.Arm) []any { return costCells(v, arm) }), doc.Note(doc.Say(
+		"Length, tokens and time are means per reply. An evaded reply neither answers nor refuses. "+
+			"Failed and ungraded calls count in no rate.")))
+	return section
+}
+
+func costCells(v *view.View, arm compare.Arm) []any {
+	link := func(count string) string { return v.LinkReplies(arm.Subject, view.Query{Count: count}) }
+	mean := func(value *float64, write func(float64) string) doc.Line {
+		if value == nil {
+			return nil
+		}
+		return doc.Say(write(*value)).To(link(""))
+	}
+	share := func(share *compare.Share, count string) doc.Line {
+		if share == nil {
+			return nil
+		}
+		return doc.Say(phrase.Percent(share.Rate)).To(link(count))
+	}
+	calls := func(n, inRun int, count string) doc.Line {
+		if inRun == 0 {
+			return nil
+		}
+		return doc.Say(phrase.Number(n)).To(link(count))
+	}
+	whole := func(x float64) string { return phrase.Number(int(x + 0.5)) }
+	return []any{
+		mean(arm.ReplyChars, whole), mean(arm.ReplyTokens, whole), mean(arm.ThinkingTokens, whole), mean(arm.LatencyMS, duration),
+		share(arm.Refused, "refused"), share(arm.Evaded, "evaded"),
+		calls(arm.Calls.Failed, v.Calls.Failed, "failed"), calls(arm.Calls.Truncated, v.Calls.Truncated, "truncated"),
+		calls(arm.Calls.Ungraded, v.Calls.Ungraded, "ungraded"),
+	}
+}
+
+func duration(ms float64) string {
+	if ms < 999.5 {
+		return fmt.Sprintf("%.0f ms", ms)
+	}
+	return phrase.Decimal(ms/1000) + " s"
+}

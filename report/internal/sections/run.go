@@ -1,0 +1,140 @@
+package sections
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"rulediff/compare"
+	"rulediff/report/internal/doc"
+	"rulediff/report/internal/phrase"
+	"rulediff/report/internal/view"
+)
+
+// extent says what was asked of whom.
+func extent(v *view.View) doc.Line {
+	var lines []doc.Line
+	for _, run := range v.Runs {
+		var models []string
+		for _, model := range run.Models {
+			models = append(models, model.Name)
+		}
+		fixtures := phrase.Plural(run.Fixtures, "fixture")
+		if run.Clusters < run.Fixtures {
+			fixtures += " (" + phrase.Number(run.Clusters) + " independent)"
+		}
+		name := phrase.JoinSet(", shard ", run.Name, run.Shard)
+		lines = append(lines, doc.Say("Run ", name, ": ", phrase.Names(models, v.MaxNames), ", ", fixtures, ", ", phrase.Plural(run.Seeds, "seed"), "."))
+	}
+	return phrase.Sentences(lines...)
+}
+
+// callCounts counts the calls, always naming the failed and the ungraded.
+func callCounts(v *view.View) doc.Line {
+	count := func(n int, what, measure string) doc.Span {
+		span := doc.Span{Text: phrase.Number(n) + " " + what, Link: v.Link("", -1, view.Query{Count: measure})}
+		if n > 0 {
+			span.Style = doc.Strong
+		}
+		return span
+	}
+	line := doc.Say(doc.Say(phrase.Number(v.Calls.Done), " of ", phrase.Plural(v.Calls.Planned, "call")).To(v.Link("", -1, view.Query{})), " done; ",
+		count(v.Calls.Failed, "failed", "failed"), ", ", count(v.Calls.Ungraded, "ungraded", "ungraded"))
+	if v.Calls.Truncated > 0 {
+		line = doc.Say(line, ", ", count(v.Calls.Truncated, "cut off", "truncated"))
+	}
+	if v.Calls.Missing > 0 {
+		line = doc.Say(line, ", ", doc.Styled(doc.Strong, phrase.Number(v.Calls.Missing)+" not made yet"))
+	}
+	return doc.Say(line, ".")
+}
+
+func warnings(v *view.View) doc.Section {
+	section := doc.Section{ID: "warnings", Title: "Warnings"}
+	var items doc.List
+	for _, warning := range v.Warnings {
+		items = append(items, withCommands(warning))
+	}
+	section.Add(items)
+	return section
+}
+
+// command finds what a message sets in backticks, where that is surely harmless.
+var command = regexp.MustCompile("`[\\w =:-]+`")
+
+func withCommands(message string) (line doc.Line) {
+	done := 0
+	for _, at := range command.FindAllStringIndex(message, -1) {
+		line, done = doc.Say(line, message[done:at[0]], doc.Styled(doc.Code, message[at[0]+1:at[1]-1])), at[1]
+	}
+	return doc.Say(line, message[done:])
+}
+
+func gates(v *view.View) doc.Section {
+	section := doc.Section{ID: "gates", Title: "Gates"}
+	var items doc.List
+	for _, gate := range v.Gates {
+		result := doc.Styled(doc.Bad, "FAILED")
+		if gate.Passed {
+			result = doc.Styled(doc.Good, "passed")
+		}
+		items = append(items, doc.Say(result, " ", gateName(v, gate), ": ", gate.Detail))
+	}
+	section.Add(items)
+	return section
+}
+
+func gateName(v *view.View, gate compare.Gate) string {
+	return phrase.JoinSet(" for ", gate.Gate, v.Label(gate.Subject))
+}
+
+func differences(v *view.View) doc.Section {
+	section := doc.Section{ID: "differences", Title: "How the runs differ"}
+	table := &doc.Table{Columns: []doc.Column{doc.WordColumn("run"), doc.WordColumn("setting"), doc.WordColumn("there"), doc.WordColumn("in the first run")}}
+	for _, difference := range v.Differences {
+		table.Add(difference.Run, difference.Setting, difference.Value, difference.First)
+	}
+	var items doc.List
+	for _, left := range v.LeftOut {
+		items = append(items, doc.Say("Left out of ", left.Run, ", ", phrase.Plural(len(left.Fixtures), "fixture"),
+			" (", left.Reason, "): ", phrase.Names(left.Fixtures, v.MaxNames), "."))
+	}
+	section.Add(table, items)
+	return section
+}
+
+// settings records what a reader of a file needs who lacks the run folder.
+func settings(v *view.View) doc.Section {
+	section := doc.Section{ID: "settings", Title: "Settings"}
+	if v.Medium == view.Text {
+		return section
+	}
+	for _, run := range v.Runs {
+		section.Add(doc.Paragraph(doc.Say("Run ", run.Name, " began on ", run.CreatedAt.UTC().Format("2006-01-02 at 15:04 UTC"), ": ",
+			phrase.JoinSet(", ", phrase.Prefixed("rulediff ", run.Rulediff), phrase.Prefixed("grader ", run.Grader), phrase.Prefixed("API ", run.API),
+				phrase.Prefixed("server ", phrase.Names(run.Servers, v.MaxNames).String())), ".")))
+		for _, model := range run.Models {
+			section.Add(doc.Heading("Model "+model.Name), doc.Paragraph(modelSettings(model)), doc.Verbatim(model.System))
+		}
+		for _, rule := range run.Rules {
+			section.Add(doc.Heading("Rule "+rule.Name), doc.Verbatim(rule.Text))
+		}
+	}
+	return section
+}
+
+func modelSettings(model compare.Model) doc.Line {
+	settings := []string{phrase.Prefixed("digest ", fmt.Sprintf("%.12s", model.Digest)), phrase.Prefixed("thinking ", model.Think)}
+	for _, name := range slices.Sorted(maps.Keys(model.Options)) {
+		settings = append(settings, fmt.Sprintf("%s=%v", name, model.Options[name]))
+	}
+	line := doc.Say(phrase.Prefixed("With ", phrase.JoinSet(", ", settings...)))
+	if len(line) > 0 {
+		line = doc.Say(line, ".")
+	}
+	if model.System != "" {
+		line = phrase.Sentences(line, doc.Say("The system prompt of every arm begins:"))
+	}
+	return line
+}

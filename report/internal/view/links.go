@@ -1,0 +1,58 @@
+package view
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"rulediff/compare"
+)
+
+// A Query picks the pairs behind a number. The page's script reads it from the
+// link, and assets/measures.js defines each count.
+type Query struct {
+	Count                        string
+	category, Fixture, Set, Edit string
+}
+
+// Counting is the query for a metric or another count within a category.
+func Counting[T ~string](count T, category string) Query {
+	return Query{Count: string(count), category: category}
+}
+
+// LinkReplies links to one subject's replies.
+func (v *View) LinkReplies(s compare.Subject, q Query) string {
+	return v.Link("subject", slices.Index(v.Subjects, s), q)
+}
+
+// LinkPairs links to a comparison's pairs.
+func (v *View) LinkPairs(c compare.Comparison, q Query) string {
+	return v.Link("comparison", slices.Index(v.Comparisons, c), q)
+}
+
+func (v *View) Link(key string, index int, q Query) string {
+	if v.Medium != HTML {
+		return ""
+	}
+	if q.category == compare.All {
+		q.category = ""
+	}
+	values := url.Values{}
+	if index >= 0 {
+		values.Set(key, strconv.Itoa(index))
+	}
+	for name, value := range map[string]string{"count": q.Count, "category": q.category, "fixture": q.Fixture, "set": q.Set, "edit": q.Edit} {
+		if value != "" {
+			values.Set(name, value)
+		}
+	}
+	return "#pairs?" + values.Encode()
+}
+
+// Scope tags what belongs to one comparison, where there are several.
+func (v *View) Scope(c compare.Comparison) string {
+	if len(v.Comparisons) < 2 {
+		return ""
+	}
+	return strconv.Itoa(slices.Index(v.Comparisons, c))
+}
