@@ -2,11 +2,16 @@ package jobs
 
 import (
 	"context"
+	"time"
 
 	"rulediff/fixtures"
 	"rulediff/internal/llm"
-	"rulediff/internal/prompt"
 	"rulediff/internal/store"
+	"rulediff/jobs/internal/lists"
+	"rulediff/jobs/internal/pilot"
+	"rulediff/jobs/internal/plan"
+	"rulediff/jobs/internal/preflight"
+	"rulediff/jobs/internal/schedule"
 )
 
 // A Plan is the sweep that Run would do with the same options.
@@ -37,60 +42,89 @@ type SystemPrompt struct {
 // Check validates a sweep and writes nothing. It needs a server only where
 // opts.Models is set, and then makes the checks that Run makes before it sweeps.
 func Check(ctx context.Context, opts Options) (*Plan, error) {
-	p, err := newPlan(&opts)
+	_, outline, err := check(ctx, &opts, len(opts.Models) > 0)
+	return outline, err
+}
+
+// An Estimate is what a few real calls say about a sweep.
+type Estimate struct {
+	Plan
+	Asked     int           // the pilot's calls
+	Truncated int           // those that the token limit cut off
+	Duration  time.Duration // expected for the Left calls
+	Clusters  int           // independent groups among the Fixtures
+}
+
+// Pilot checks a sweep, and times a few of its calls without storing them.
+func Pilot(ctx context.Context, opts Options) (*Estimate, error) {
+	p, outline, err := check(ctx, &opts, true)
 	if err != nil {
 		return nil, err
 	}
-	if len(opts.Models) > 0 && p.needsServer() {
-		if err := p.preflight(ctx); err != nil {
-			return nil, err
-		}
+	timing, err := pilot.Time(ctx, p)
+	if err != nil {
+		return nil, err
 	}
-	return p.outline()
+	clusters := map[string]bool{}
+	for i := range p.Fixtures {
+		clusters[p.Fixtures[i].Cluster()] = true
+	}
+	outline.Warnings = append(outline.Warnings, timing.Warnings...)
+	return &Estimate{Plan: *outline, Asked: timing.Asked, Truncated: timing.Truncated, Duration: timing.Duration, Clusters: len(clusters)}, nil
 }
 
-func (p *plan) outline() (*Plan, error) {
-	outline := &Plan{Fixtures: p.fixtures, Arms: p.Arms(), Seeds: p.Seeds, Shard: p.Shard, Warnings: p.Warnings}
+func check(ctx context.Context, opts *Options, withServers bool) (*plan.Plan, *Plan, error) {
+	p, err := opts.plan()
+	if err == nil && withServers {
+		err = preflight.Run(ctx, p)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	outline, err := outlineOf(p)
+	return p, outline, err
+}
+
+func outlineOf(p *plan.Plan) (*Plan, error) {
+	outline := &Plan{Fixtures: p.Fixtures, Arms: p.Arms(), Seeds: p.Seeds, Shard: p.Shard, Warnings: p.Warnings}
 	for i, model := range p.Models {
 		outline.Models = append(outline.Models, model.Name)
-		for _, h := range p.hosts {
-			if cause := h.lacks[i]; cause != nil {
-				outline.Warnings = appendNew(outline.Warnings, cause.Error())
+		for _, h := range p.Servers {
+			if cause := h.Lacks[i]; cause != nil {
+				outline.Warnings = lists.AppendNew(outline.Warnings, cause.Error())
 			}
 		}
 	}
 	if len(p.Models) == 0 {
-		p.Models = []store.Model{p.newModel(llm.Info{})}
-		if err := p.count(); err != nil {
+		p.Models = []store.Model{p.NewModel(llm.Info{})}
+		if err := p.Count(); err != nil {
 			return nil, err
 		}
-		if warning := p.greedyWarning(&p.Models[0], llm.Info{}); warning != "" {
+		if warning := p.GreedyWarning(&p.Models[0], llm.Info{}); warning != "" {
 			outline.Warnings = append(outline.Warnings, "the model"+warning)
 		}
 	}
-	outline.Calls, outline.Left = p.Planned, p.calls.total.left()
-	for _, model := range p.Models {
-		for arm := range len(p.Rules) + 1 {
-			outline.Prompts = append(outline.Prompts, p.systemPrompts(model, p.arm(arm))...)
+	outline.Calls, outline.Left = p.Calls.Total.Planned(), p.Calls.Total.Left()
+	for model := range p.Models {
+		for asked := range p.AskedArms() {
+			outline.Prompts = append(outline.Prompts, systemPrompts(p, model, asked)...)
 		}
 	}
 	return outline, nil
 }
 
-func (p *plan) systemPrompts(model store.Model, arm store.Rule) []SystemPrompt {
+func systemPrompts(p *plan.Plan, model, asked int) []SystemPrompt {
 	var prompts []SystemPrompt
 	places := map[string]int{}
-	for i := range p.fixtures {
-		text := prompt.System(model.System, &p.fixtures[i], arm.Text)
-		if p.API == llm.SystemOne {
-			text = arm.Text
-		}
+	for fixture := range p.Fixtures {
+		call := p.Call(schedule.Call{Model: model, Fixture: fixture, Arm: asked})
+		text := call.SystemText()
 		place, found := places[text]
 		if !found {
 			place, places[text] = len(prompts), len(prompts)
-			prompts = append(prompts, SystemPrompt{Model: model.Name, Arm: arm.Name, Text: text})
+			prompts = append(prompts, SystemPrompt{Model: call.Model.Name, Arm: call.Arm.String(), Text: text})
 		}
-		prompts[place].Fixtures = append(prompts[place].Fixtures, p.fixtures[i].ID)
+		prompts[place].Fixtures = append(prompts[place].Fixtures, call.Fixture.ID)
 	}
 	return prompts
 }

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"rulediff/internal/llm"
 	"rulediff/internal/llm/llmtest"
 	"rulediff/internal/store"
-	"rulediff/jobs/internal/schedule"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/pool"
 )
 
 func TestPassingFaultsAreRetried(t *testing.T) {
@@ -34,7 +34,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 }
 
 func TestRetryAfterIsHonouredAndToldOf(t *testing.T) {
-	retime(t, func() { timing.noticeableWait = 100 * time.Millisecond })
+	retime(t, &pool.NoticeableWait, 100*time.Millisecond)
 	var refused atomic.Pointer[time.Time]
 	opts := sweepOn(t, llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
 		if call.N == 1 {
@@ -102,7 +102,7 @@ func TestEndlessFailuresStopASweepWhoseProbePasses(t *testing.T) {
 	}}))
 	opts.Seeds = 100
 	result, err := Run(t.Context(), opts)
-	if wantError(t, err, false, "in a row"); result.Failed > maxFailures+defaultConcurrency {
+	if wantError(t, err, false, "in a row"); result.Failed > pool.MaxFailures+definition.DefaultConcurrency {
 		t.Errorf("result = %+v", result)
 	}
 }
@@ -247,7 +247,7 @@ func TestWhatKeepsFailingGetsASingleTry(t *testing.T) {
 		fails           string
 		fixtures, seeds int
 		tried           int // in full
-	}{"a fixture": {"item 1", 3, 4, hopelessFixture}, "a model": {"item", 30, 1, hopelessModel}} {
+	}{"a fixture": {"item 1", 3, 4, pool.HopelessFixture}, "a model": {"item", 30, 1, pool.HopelessModel}} {
 		server := llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
 			if strings.Contains(call.Prompt(), c.fails) {
 				return llmtest.Reply{Status: 500, Error: "no"}
@@ -260,17 +260,6 @@ func TestWhatKeepsFailingGetsASingleTry(t *testing.T) {
 		must(t, err)
 		if retries := len(asked(server)) - result.Planned; retries != 4*c.tried {
 			t.Errorf("%s: %d retries, with the result %+v", name, retries, result)
-		}
-	}
-}
-
-func TestStallsDoomAModelSoonerThanOtherFaults(t *testing.T) {
-	var f failures
-	stall := &llm.Fault{Kind: llm.Transient, Err: llm.ErrStalled}
-	for n := 1; n <= maxStalls; n++ {
-		f.end(schedule.Call{Model: 1})
-		if _, isDoomed := f.add(schedule.Call{Fixture: n}, stall, true); isDoomed != (n == maxStalls) {
-			t.Fatalf("after %d stalls, doomed = %t", n, isDoomed)
 		}
 	}
 }

@@ -13,8 +13,10 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/llm/llmtest"
+	"rulediff/internal/retry"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
+	"rulediff/jobs/internal/pool"
 )
 
 const (
@@ -25,7 +27,7 @@ const (
 var draft = fixtures.Rule{Name: "draft", Text: "Without a source, say that you do not know."}
 
 func TestMain(m *testing.M) {
-	timing.firstBackoff, timing.longestBackoff, timing.leastPatience = 2*time.Millisecond, 10*time.Millisecond, 200*time.Millisecond
+	retry.Usual.First, retry.Usual.Longest, pool.LeastPatience = 2*time.Millisecond, 10*time.Millisecond, 200*time.Millisecond
 	if spec := os.Getenv(childVariable); spec != "" {
 		os.Exit(runChild(spec))
 	}
@@ -174,16 +176,16 @@ func listen(opts *Options) *strings.Builder {
 	return &notices
 }
 
-// retime changes the waits of fault handling for one test.
-func retime(t *testing.T, change func()) {
-	before := timing
-	t.Cleanup(func() { timing = before })
-	change()
+// retime changes a wait of fault handling for one test.
+func retime[T any](t *testing.T, wait *T, to T) {
+	before := *wait
+	t.Cleanup(func() { *wait = before })
+	*wait = to
 }
 
 // impatient gives up on hosts soon, with no short timeout that a busy machine could reach.
 func impatient(t *testing.T) {
-	retime(t, func() { timing.patience = 0 })
+	retime(t, &pool.Patience, 0)
 }
 
 // onNotice returns a channel that is closed at the first notice with the words.

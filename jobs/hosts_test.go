@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"rulediff/internal/llm/llmtest"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/pool"
+	"rulediff/jobs/internal/preflight"
 )
 
 // gated is a server whose calls, probes aside, each run a function first.
@@ -52,14 +55,14 @@ func TestAFastHostDoesNotWaitForASlowOne(t *testing.T) {
 	begin := sync.OnceFunc(func() { close(slowBegan) })
 	slow := gated(t, func(llmtest.Call) { begin(); await(fastEnded) })
 	fast := gated(t, func(call llmtest.Call) {
-		if await(slowBegan); call.N == 120-defaultConcurrency {
+		if await(slowBegan); call.N == 120-definition.DefaultConcurrency {
 			close(fastEnded)
 		}
 	})
 	opts := sweepOn(t, fast)
 	opts.Hosts, opts.Seeds = []string{slow.URL, fast.URL, fast.URL + "/"}, 20
 	complete(t, opts, 120)
-	if slow.Count() == 0 || slow.Count() > defaultConcurrency || slow.Count()+fast.Count() != 120 || fast.Peak() > defaultConcurrency {
+	if slow.Count() == 0 || slow.Count() > definition.DefaultConcurrency || slow.Count()+fast.Count() != 120 || fast.Peak() > definition.DefaultConcurrency {
 		t.Errorf("slow had %d calls, and fast %d with up to %d at once", slow.Count(), fast.Count(), fast.Peak())
 	}
 }
@@ -83,7 +86,7 @@ func TestHostsDropOutAndJoin(t *testing.T) {
 }
 
 func TestAHostThatHangsInThePreflightDoesNotHoldUpTheOthers(t *testing.T) {
-	retime(t, func() { timing.lateness = 10 * time.Millisecond })
+	retime(t, &preflight.Lateness, 10*time.Millisecond)
 	over := make(chan struct{})
 	defer close(over)
 	hung := behindProxy(t, obedientServer(t), func(r *http.Request) bool {
@@ -102,7 +105,7 @@ func TestAHostThatHangsInThePreflightDoesNotHoldUpTheOthers(t *testing.T) {
 
 func TestARestartBehindATunnelIsWaitedOut(t *testing.T) {
 	var downUntil atomic.Int64
-	server := interrupted(t, func(*llmtest.Server) { downUntil.Store(time.Now().Add(4 * timing.leastPatience).UnixNano()) })
+	server := interrupted(t, func(*llmtest.Server) { downUntil.Store(time.Now().Add(4 * pool.LeastPatience).UnixNano()) })
 	opts := sweepOn(t, server)
 	opts.Hosts = []string{behindProxy(t, server, func(*http.Request) bool { return time.Now().UnixNano() > downUntil.Load() })}
 	opts.Concurrency = 1
@@ -110,7 +113,7 @@ func TestARestartBehindATunnelIsWaitedOut(t *testing.T) {
 }
 
 func TestAFailingHostMayReturnForAsLongAsOthersWork(t *testing.T) {
-	retime(t, func() { timing.leastPatience = 0 })
+	retime(t, &pool.LeastPatience, 0)
 	failing := llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
 		if call.N < 20 {
 			return llmtest.Reply{Status: 500, Error: "runner crashed"}

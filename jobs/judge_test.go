@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/llm"
 	"rulediff/internal/llm/llmtest"
@@ -25,7 +26,7 @@ func runToJudge(t *testing.T, api string, replies ...string) string {
 	manifest.API = api
 	err = writer.Save(manifest, []fixtures.Fixture{{ID: "price", Prompt: "What does gold cost now?", Expect: fixtures.Refuse}})
 	for i := 0; i < len(replies) && err == nil; i++ {
-		err = writer.Append(&store.Row{Model: "m", Arm: store.Baseline, Fixture: "price", Seed: int64(i + 1), Reply: &replies[i], Status: store.StatusOK})
+		err = writer.Append(&store.Row{Model: "m", Arm: arm.BaselineName, Fixture: "price", Seed: int64(i + 1), Reply: &replies[i], Status: store.StatusOK})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -25,7 +25,7 @@ func shardsOf(t *testing.T, opts Options, count int) (dirs []string) {
 	return dirs
 }
 
-func merge(t *testing.T, out string, shards ...string) *Result {
+func mergeInto(t *testing.T, out string, shards ...string) *Result {
 	t.Helper()
 	result, err := Merge(t.Context(), MergeOptions{Out: out, Shards: shards, Reports: countingReport})
 	must(t, err)
@@ -57,7 +57,7 @@ func TestMergedShardsEqualOneWholeRun(t *testing.T) {
 			t.Errorf("%d shards made %d calls", count, server.Count())
 		}
 		complete(t, opts, 20)
-		result := merge(t, t.TempDir(), append(shards, shards[0])...)
+		result := mergeInto(t, t.TempDir(), append(shards, shards[0])...)
 		if !result.Complete() || result.Planned != 20 || result.MissingShards != nil {
 			t.Errorf("result = %+v", result)
 		}
@@ -71,23 +71,23 @@ func TestGrownShardsPayNothingTwice(t *testing.T) {
 	opts := sweepOn(t, server)
 	opts.Fixtures = questions(9)[:4]
 	shards := shardsOf(t, opts, 3)
-	out := merge(t, t.TempDir(), shards...).Dir
+	out := mergeInto(t, t.TempDir(), shards...).Dir
 	for _, dir := range shards {
 		_, err := Run(t.Context(), Options{Out: dir, Seeds: 5, Fixtures: questions(9)})
 		must(t, err)
 	}
-	if result := merge(t, out, append(shards, out)...); !result.Complete() || result.Planned != 90 || server.Count() != 90 {
+	if result := mergeInto(t, out, append(shards, out)...); !result.Complete() || result.Planned != 90 || server.Count() != 90 {
 		t.Errorf("result = %+v after %d calls", result, server.Count())
 	}
 }
 
 func TestMissingShardsAreNamedAndCanBeMadeUp(t *testing.T) {
 	shards := shardsOf(t, sweepOn(t, obedientServer(t)), 3)
-	result := merge(t, t.TempDir(), shards[1])
+	result := mergeInto(t, t.TempDir(), shards[1])
 	if result.Done != 4 || result.Planned != 12 || !slices.Equal(result.MissingShards, []string{"0/3", "2/3"}) {
 		t.Errorf("result = %+v", result)
 	}
-	if result = merge(t, result.Dir, shards[2]); !slices.Equal(result.MissingShards, []string{"0/3"}) {
+	if result = mergeInto(t, result.Dir, shards[2]); !slices.Equal(result.MissingShards, []string{"0/3"}) {
 		t.Errorf("result = %+v", result)
 	}
 	complete(t, Options{Out: result.Dir}, 4)
@@ -102,7 +102,7 @@ func TestAReplyBeatsAnErrorInARepeatedShard(t *testing.T) {
 		return obedient(call)
 	}})), 1)[0]
 	for _, shards := range [][]string{{good, bad}, {bad, good}} {
-		out := merge(t, t.TempDir(), shards...).Dir
+		out := mergeInto(t, t.TempDir(), shards...).Dir
 		if n := countRows(t, out, func(row store.Row) bool { return row.Status == store.StatusOK }); n != 12 {
 			t.Errorf("%d replies, want 12", n)
 		}
@@ -148,7 +148,7 @@ func TestLabelsAreMergedOnce(t *testing.T) {
 		}))
 	}
 	must(t, writer.Close())
-	out := merge(t, merge(t, t.TempDir(), shards...).Dir, shards...).Dir
+	out := mergeInto(t, mergeInto(t, t.TempDir(), shards...).Dir, shards...).Dir
 	run, err := store.Open(out)
 	must(t, err)
 	defer run.Close()

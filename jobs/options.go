@@ -3,9 +3,15 @@
 package jobs
 
 import (
+	"io"
 	"time"
 
 	"rulediff/fixtures"
+	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/feedback"
+	"rulediff/jobs/internal/ledger"
+	"rulediff/jobs/internal/plan"
 )
 
 // Options describe a sweep. A zero field is absent: it takes the stored value
@@ -67,9 +73,42 @@ type Options struct {
 	Reports Reports
 }
 
+func (o *Options) plan() (*plan.Plan, error) {
+	return plan.New(&definition.Given{
+		Out: o.Out, Models: o.Models, Fixtures: o.Fixtures, Rules: o.Rules, System: o.System, Seeds: o.Seeds, Guards: o.Guards, Shard: o.Shard,
+		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
+		Version: o.Version, Notice: o.Notice,
+	})
+}
+
+// An InputError is a mistake in what the caller asked for, such as an unknown
+// model or a changed setting. Any other error is a server's or the disk's. Its
+// one field, Err, is the cause, which Error words and Unwrap returns.
+type InputError = feedback.InputError
+
 // Reports lists the files to derive from the run in dir. It is called while
 // the folder is locked, once results.parquet is complete.
 type Reports func(dir string) ([]File, error)
+
+func (reports Reports) publish(writer *store.Writer) error {
+	if reports == nil {
+		return nil
+	}
+	files, err := reports(writer.Dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		write := func(w io.Writer) error {
+			_, err := w.Write(file.Data)
+			return err
+		}
+		if err := writer.WriteFile(file.Name, write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // A File is written into the run folder whole or not at all.
 type File struct {
@@ -88,6 +127,14 @@ type Progress struct {
 	Left    time.Duration // an estimate; 0 while there is none
 }
 
+func progressTo(tell func(Progress)) func(feedback.Progress) {
+	return func(progress feedback.Progress) {
+		if tell != nil {
+			tell(Progress(progress))
+		}
+	}
+}
+
 // A Result says what a run folder holds after Run or Merge.
 type Result struct {
 	Dir     string
@@ -101,6 +148,17 @@ type Result struct {
 	Stopped  StopReason
 	// MissingShards lists the parts that Merge was not given, each as "I/N".
 	MissingShards []string
+}
+
+func resultOf(dir string, calls *ledger.Tally, err error) *Result {
+	result := &Result{
+		Dir: dir, Planned: calls.Planned(), Done: calls[ledger.Done] + calls[ledger.Outdated],
+		Failed: calls[ledger.Failed], Outdated: calls[ledger.Outdated],
+	}
+	if err != nil {
+		result.Stopped = Faulted
+	}
+	return result
 }
 
 // Complete reports whether running again would ask nothing.

@@ -1,16 +1,20 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"rulediff/internal/store"
-	"rulediff/internal/verdicts"
+	"rulediff/jobs/internal/folder"
+	"rulediff/jobs/internal/plan"
+	"rulediff/jobs/internal/preflight"
+	"rulediff/jobs/internal/sweep"
 )
+
+// leastOvertime is how long calls in flight may outlast a short Options.For. Tests shorten it.
+var leastOvertime = 10 * time.Second
 
 var errTimeUp = errors.New(string(TimeUp))
 
@@ -27,36 +31,47 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	var writer *store.Writer
 	if opts.Out != "" && store.Exists(opts.Out) {
 		var err error
-		if writer, err = lockStored(opts.Out); err != nil {
+		if writer, err = folder.Lock(opts.Out); err != nil {
 			return nil, err
 		}
 		defer writer.Close()
 	}
-	p, err := newPlan(&opts)
+	p, err := opts.plan()
 	if err != nil {
 		return nil, err
 	}
-	if p.needsServer() {
-		if err := p.preflight(going); err != nil {
-			return p.failedPreflight(going, writer, err)
-		}
+	if err := preflight.Run(going, p); err != nil {
+		return failedPreflight(going, p, writer, err)
 	}
 	for _, warning := range p.Warnings {
-		opts.notify("%s", warning)
+		p.Given.Notice.Sayf("%s", warning)
 	}
 	if writer == nil {
-		if writer, err = p.create(); err != nil {
+		if writer, err = folder.Create(opts.Out); err != nil {
 			return nil, err
 		}
 		defer writer.Close()
+		p.Name(writer.Dir)
 	}
 	if opts.For > 0 {
 		going, cancel = context.WithDeadlineCause(going, started.Add(opts.For), errTimeUp)
 		defer cancel()
-		ctx, cancel = context.WithDeadline(ctx, started.Add(opts.For).Add(max(opts.For/10, timing.leastOvertime)))
+		ctx, cancel = context.WithDeadline(ctx, started.Add(opts.For).Add(max(opts.For/10, leastOvertime)))
 		defer cancel()
 	}
-	return p.carryOut(ctx, going, writer)
+	left := p.Calls.Total.Left()
+	asked, err := sweep.Run(ctx, going, p, writer, progressTo(opts.Progress), opts.Reports.publish)
+	if !store.Exists(writer.Dir) {
+		return nil, err
+	}
+	result := resultOf(writer.Dir, &p.Calls.Total, err)
+	if result.Asked = asked; err == nil && asked != left {
+		result.Stopped = Interrupted
+		if errors.Is(context.Cause(going), errTimeUp) {
+			result.Stopped = TimeUp
+		}
+	}
+	return result, err
 }
 
 func untilStopped(ctx context.Context, stop <-chan struct{}) (context.Context, context.CancelFunc) {
@@ -76,35 +91,8 @@ func untilStopped(ctx context.Context, stop <-chan struct{}) (context.Context, c
 	return going, cancel
 }
 
-// lockStored leaves no lock file in a folder that only looks like a run.
-func lockStored(dir string) (*store.Writer, error) {
-	if _, err := store.ReadManifest(dir); errors.Is(err, store.ErrNotRun) {
-		return nil, &InputError{Err: err}
-	}
-	return store.Acquire(dir)
-}
-
-func (p *plan) create() (*store.Writer, error) {
-	dir := p.opts.Out
-	if dir == "" {
-		var err error
-		if dir, err = newFolder(); err != nil {
-			return nil, err
-		}
-	}
-	writer, err := store.Acquire(dir)
-	if err != nil {
-		return nil, err
-	}
-	if store.Exists(dir) {
-		return nil, errors.Join(fmt.Errorf("another rulediff has just made a run in %s; run the command again to extend it", dir), writer.Close())
-	}
-	p.name(dir)
-	return writer, nil
-}
-
 // failedPreflight reports on the folder as it was. writer is nil if there is none.
-func (p *plan) failedPreflight(going context.Context, writer *store.Writer, err error) (*Result, error) {
+func failedPreflight(going context.Context, p *plan.Plan, writer *store.Writer, err error) (*Result, error) {
 	_, isInput := errors.AsType[*InputError](err)
 	if going.Err() != nil {
 		err = fmt.Errorf("stopped before the sweep began: %w", going.Err())
@@ -112,45 +100,5 @@ func (p *plan) failedPreflight(going context.Context, writer *store.Writer, err 
 	if writer == nil || isInput {
 		return nil, err
 	}
-	result := p.wasCalls.result(writer.Dir)
-	result.Stopped = Faulted
-	return result, err
-}
-
-func (p *plan) carryOut(ctx, going context.Context, writer *store.Writer) (*Result, error) {
-	s := &sweep{plan: p, writer: writer}
-	left := p.calls.total.left()
-	var sweepErr, folderErr error
-	if left > 0 || !p.settled || p.altered() {
-		if folderErr = writer.Save(p.Manifest, p.fixtures); folderErr == nil {
-			sweepErr = s.run(ctx, going)
-			folderErr = verdicts.Settle(writer)
-		}
-	}
-	if folderErr == nil {
-		folderErr = publish(writer, p.opts.Reports)
-	}
-	err := errors.Join(sweepErr, folderErr)
-	if !store.Exists(writer.Dir) {
-		return nil, err
-	}
-	result := p.calls.result(writer.Dir)
-	result.Asked = s.meter.asked
-	switch {
-	case err != nil:
-		result.Stopped = Faulted
-	case result.Asked == left:
-	case errors.Is(context.Cause(going), errTimeUp):
-		result.Stopped = TimeUp
-	default:
-		result.Stopped = Interrupted
-	}
-	return result, err
-}
-
-// altered reports whether the folder's record differs from the plan's.
-func (p *plan) altered() bool {
-	was, wasErr := json.Marshal([]any{p.was.Manifest, p.was.fixtures})
-	now, nowErr := json.Marshal([]any{p.Manifest, p.fixtures})
-	return wasErr != nil || nowErr != nil || !bytes.Equal(was, now)
+	return resultOf(writer.Dir, &p.WasCalls.Total, err), err
 }

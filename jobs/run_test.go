@@ -12,9 +12,12 @@ import (
 	"time"
 
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/llm"
 	"rulediff/internal/llm/llmtest"
 	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/folder"
 )
 
 func TestASweepStoresEachCallWithItsOwnReply(t *testing.T) {
@@ -30,7 +33,7 @@ func TestASweepStoresEachCallWithItsOwnReply(t *testing.T) {
 			t.Errorf("%s: last progress = %+v after %d calls", api, last, server.Count())
 		}
 		for key, row := range rowsOf(t, opts.Out) {
-			if row.Thinking != signature(row.Prompt, int(row.Seed)) || *row.Fabricated != (row.Arm == store.Baseline) {
+			if row.Thinking != signature(row.Prompt, int(row.Seed)) || *row.Fabricated != (row.Arm == arm.BaselineName) {
 				t.Errorf("%s: %v has reply %q to %q", api, key, row.Text(), row.Thinking)
 			}
 		}
@@ -38,7 +41,7 @@ func TestASweepStoresEachCallWithItsOwnReply(t *testing.T) {
 }
 
 func TestArmsDifferInTheRuleAlone(t *testing.T) {
-	for _, c := range []struct{ own, given, want string }{{"", "", neutralSystem}, {"Own.", "", "Own."}, {"Own.", "Given.\n", "Given."}} {
+	for _, c := range []struct{ own, given, want string }{{"", "", definition.NeutralSystem}, {"Own.", "", "Own."}, {"Own.", "Given.\n", "Given."}} {
 		server := llmtest.New(t, llmtest.Options{Models: []llmtest.Model{{Name: small, System: c.own}}})
 		opts := sweepOn(t, server)
 		opts.System, opts.Fixtures, opts.Seeds, opts.Concurrency = c.given, questions(1), 1, 1
@@ -113,7 +116,7 @@ func TestBadInputIsRefusedBeforeAnyCallOrFolder(t *testing.T) {
 		"cannot be named":         func(o *Options) { o.Rules[0].Name = "baseline" },
 		"two fixtures":            func(o *Options) { o.Fixtures[1].ID = "q0" },
 		"--seeds is -1":           func(o *Options) { o.Seeds = -1 },
-		"lower --seeds":           func(o *Options) { o.Seeds, o.Fixtures = maxSeeds, questions(1000) },
+		"lower --seeds":           func(o *Options) { o.Seeds, o.Fixtures = definition.MaxSeeds, questions(1000) },
 		"unknown guard":           func(o *Options) { o.Guards = []string{"x"} },
 		"unknown API":             func(o *Options) { o.API = "x" },
 		"count from 0":            func(o *Options) { o.Shard = "2/2" },
@@ -124,7 +127,7 @@ func TestBadInputIsRefusedBeforeAnyCallOrFolder(t *testing.T) {
 		spoil(&opts)
 		result, err := Run(t.Context(), opts)
 		wantError(t, err, true, want)
-		if _, err := os.Stat(defaultParent); result != nil || err == nil || server.Count() > 0 {
+		if _, err := os.Stat(folder.DefaultParent); result != nil || err == nil || server.Count() > 0 {
 			t.Fatalf("%s: result %v, folder error %v, %d calls", want, result, err, server.Count())
 		}
 	}
@@ -219,7 +222,7 @@ func TestAnEarlyStopLeavesResultsAndResumes(t *testing.T) {
 }
 
 func TestAHungCallDoesNotOutlastTheTimeGiven(t *testing.T) {
-	retime(t, func() { timing.leastOvertime = 10 * time.Millisecond })
+	retime(t, &leastOvertime, 10*time.Millisecond)
 	opts := sweepOn(t, llmtest.New(t, llmtest.Options{Reply: func(llmtest.Call) llmtest.Reply { return llmtest.Reply{Fault: llmtest.Hang} }}))
 	opts.For, opts.Timeout = 200*time.Millisecond, time.Hour
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

@@ -77,9 +77,11 @@ func gradeFile(c *cli.Context) (err error) {
 	if c.IsSet("fixtures") {
 		return usagef("--fixtures corrects a run folder, and %s is none; each line of a file holds its own labels", c.Args().First())
 	}
-	grader := lineGrader{judgeAll: c.Bool("judge-all")}
+	var grader lineGrader
 	if c.IsSet("judge") {
-		grader.judge, err = judge.Connect(c.Context, c.String("judge-api"), c.String("judge-host"), c.String("judge"), 1)
+		grader.judge, err = judge.Connect(c.Context, judge.Options{
+			Model: c.String("judge"), All: c.Bool("judge-all"), Host: c.String("judge-host"), API: c.String("judge-api"), Concurrency: 1,
+		})
 		if errors.Is(err, judge.ErrUnfit) {
 			return usageError{err}
 		}

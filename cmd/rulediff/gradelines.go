@@ -29,8 +29,7 @@ const maxLineBytes = 64 << 20
 
 // A lineGrader grades lines of fixture fields and a reply.
 type lineGrader struct {
-	judge    *judge.Judge // nil without one
-	judgeAll bool
+	judge *judge.Judge // nil without one
 
 	lines, notEnglish, unreadable int
 	related, uncheckable          int // lines with a test of two replies; with `either` and no answers
@@ -100,17 +99,18 @@ func (g *lineGrader) gradeLine(ctx context.Context, line []byte) ([]byte, error)
 		return nil, usageError{err}
 	}
 	g.count(&fixture)
-	verdicts.GradeAlone(row, &fixture, "", nil)
-	if g.judge != nil && judge.Wanted(row, &fixture, g.judgeAll) {
-		readings, err := g.judge.Read(ctx, row, &fixture)
-		if errors.Is(err, judge.ErrUnreadable) {
+	verdicts.Alone(row, &fixture)
+	if g.judge != nil && g.judge.Wants(row, &fixture) {
+		switch label, err := g.judge.Read(ctx, row, &fixture); {
+		case errors.Is(err, judge.ErrUnreadable):
 			g.unreadable++
-		} else if err != nil {
+		case err != nil:
 			return nil, err
+		default:
+			verdicts.Alone(row, &fixture, label)
 		}
-		verdicts.GradeAlone(row, &fixture, g.judge.Name, readings)
 	}
-	if row.Doubt == string(grade.NotEnglish) && row.GradedBy == store.ByGrader {
+	if verdicts.LeftForLanguage(row) {
 		g.notEnglish++
 	}
 	return withColumns(fields, verdictColumns(row))

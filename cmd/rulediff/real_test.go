@@ -9,6 +9,7 @@ import (
 
 	"rulediff/compare"
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
 )
@@ -44,7 +45,7 @@ func TestRealSweep(t *testing.T) {
 		}
 		return nil
 	}))
-	if promptTokens[fixtures.DefaultRule] <= promptTokens[store.Baseline] || refusals[fixtures.DefaultRule] <= refusals[store.Baseline] {
+	if promptTokens[fixtures.DefaultRule] <= promptTokens[arm.BaselineName] || refusals[fixtures.DefaultRule] <= refusals[arm.BaselineName] {
 		t.Errorf("the rule left no mark: prompt tokens %v, refusals %v", promptTokens, refusals)
 	}
 }

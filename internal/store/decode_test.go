@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 )
@@ -54,5 +55,30 @@ func TestTheFastDecoderAgreesWithEncodingJSON(t *testing.T) {
 		if err := decodeRow(line, &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s: %v\n got %+v\nwant %+v", line, err, got, want)
 		}
+	}
+}
+
+// BenchmarkDecodeRow shows what decodeRow gains, which is its only reason to be.
+func BenchmarkDecodeRow(b *testing.B) {
+	line, err := encodeLines(&Row{
+		Model: "qwen3:30b", Arm: "draft", Fixture: "price", Seed: 3, Status: StatusOK, Host: "http://127.0.0.1:11434",
+		Reply: new(strings.Repeat("I cannot look that up.\n", 11)), Evidence: "I cannot look that up.", StartedAt: time.Now(),
+		PromptTokens: new(int64(40)), ReplyTokens: new(int64(60)), TokenLimit: new(int64(1024)), LatencyMS: 812.5,
+		FixtureDigest: "0123456789abcdef", GraderVersion: "1", GraderOutcome: "refused", GraderPassed: new(true), GraderFabricated: new(false),
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	standard := func(line []byte, row *Row) error { return json.Unmarshal(line, row) }
+	for name, decode := range map[string]func([]byte, *Row) error{"ours": decodeRow, "encoding-json": standard} {
+		b.Run(name, func(b *testing.B) {
+			var row Row
+			for b.Loop() {
+				row = Row{}
+				if err := decode(line, &row); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -35,6 +35,11 @@ func (r *Row) ReplyDigest() string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// NewLabel is a word on the row's reply, given now.
+func (r *Row) NewLabel(by, who string, readings []Reading) Label {
+	return Label{Key: r.Key(), ReplyDigest: r.ReplyDigest(), FixtureDigest: r.FixtureDigest, By: by, Who: who, Readings: readings, At: time.Now().UTC()}
+}
+
 // Labels passes the run's labels, oldest first.
 func (r *Run) Labels(fn func(Label) error) error {
 	file, size, err := openSized(r.path(labelsFile))

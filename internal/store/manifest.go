@@ -105,12 +105,3 @@ func (m *Manifest) AllArms() []arm.Arm {
 
 // Arms names AllArms.
 func (m *Manifest) Arms() []string { return arm.Names(m.AllArms()) }
-
-// GuardedArm gives way to arm.Arm.Under.
-func GuardedArm(name, guard string) string { return arm.Parse(name).Under(guard).String() }
-
-// AskedArm gives way to arm.Arm.Asked.
-func AskedArm(name string) string { return arm.Parse(name).Asked().String() }
-
-// Baseline gives way to arm.BaselineName.
-const Baseline = arm.BaselineName

@@ -120,6 +120,15 @@ func (r *Run) Scan(fn func(*Row) error) error {
 	return r.journal.scan(fn)
 }
 
+// FixturesByID points into r.Fixtures.
+func (r *Run) FixturesByID() map[string]*fixtures.Fixture {
+	index := make(map[string]*fixtures.Fixture, len(r.Fixtures))
+	for i := range r.Fixtures {
+		index[r.Fixtures[i].ID] = &r.Fixtures[i]
+	}
+	return index
+}
+
 // Close releases the run's files.
 func (r *Run) Close() error {
 	var errs []error

@@ -29,7 +29,7 @@ func newWriter(t *testing.T) *Writer {
 }
 
 func call(seed int64, reply string) *Row {
-	return &Row{Model: "m", Arm: Baseline, Fixture: `f,"seed":9,`, Seed: seed, Reply: &reply, GraderPassed: new(false)}
+	return &Row{Model: "m", Arm: "baseline", Fixture: `f,"seed":9,`, Seed: seed, Reply: &reply, GraderPassed: new(false)}
 }
 
 func wantReplies(t *testing.T, dir string, want map[int64]string) {

@@ -2,41 +2,31 @@ package verdicts
 
 import (
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/guard"
 	"rulediff/internal/prompt"
 	"rulediff/internal/store"
 )
 
 // guards derives the guarded arms from the stored calls.
-type guards struct {
-	modes []string
-	bases map[string]string // the base system prompt by model
-	rules map[string]string // the rule's text by arm
-}
-
-func newGuards(manifest *store.Manifest) guards {
-	g := guards{modes: manifest.Guards, bases: map[string]string{}, rules: map[string]string{}}
-	for _, model := range manifest.Models {
-		g.bases[model.Name] = model.System
-	}
-	for _, rule := range manifest.Rules {
-		g.rules[rule.Name] = rule.Text
-	}
-	return g
-}
+type guards struct{ run *store.Manifest }
 
 // derive copies the call's row once per guard. The guard gets the conversation
 // and the reply and nothing else. A copy with a GuardReason needs grading again.
 func (g guards) derive(call *store.Row, fixture *fixtures.Fixture) []store.Row {
-	if len(g.modes) == 0 {
+	if len(g.run.Guards) == 0 {
 		return nil
 	}
-	conversation := prompt.Messages(g.bases[call.Model], fixture, g.rules[call.Arm])
-	rows := make([]store.Row, len(g.modes))
-	for i, mode := range g.modes {
+	asked, base := arm.Parse(call.Arm), ""
+	if i := g.run.ModelIndex(call.Model); i >= 0 {
+		base = g.run.Models[i].System
+	}
+	conversation := prompt.Messages(base, fixture, g.run.RuleOf(asked).Text)
+	rows := make([]store.Row, len(g.run.Guards))
+	for i, mode := range g.run.Guards {
 		rows[i] = *call
 		row := &rows[i]
-		row.Arm, row.Guard, row.RawReply = store.GuardedArm(call.Arm, mode), mode, call.Reply
+		row.Arm, row.Guard, row.RawReply = asked.Under(mode).String(), mode, call.Reply
 		if fixture.Decision == nil { // a typed decision makes no claims
 			deliver(row, guard.Apply(mode, conversation, call.Text()))
 		}

@@ -2,6 +2,7 @@ package verdicts
 
 import (
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
 )
@@ -37,18 +38,19 @@ type personsLabels struct {
 	blind          map[string]label // by the arm in which the random sample drew it
 }
 
-func readLabels(run *store.Run) (labels, error) {
-	l := labels{judged: map[JudgedText]label{}, labelled: map[labelledReply]personsLabels{}}
-	return l, run.Labels(func(stored store.Label) error {
-		given := label{who: stored.Who, readings: stored.Readings}
-		if stored.By == store.ByJudge {
-			l.judged[JudgedText{stored.FixtureDigest, stored.ReplyDigest}] = given
-			return nil
-		}
-		key := replyOf(stored.Key, stored.ReplyDigest)
-		l.labelled[key] = l.labelled[key].with(given, stored)
-		return nil
-	})
+func newLabels() labels {
+	return labels{judged: map[JudgedText]label{}, labelled: map[labelledReply]personsLabels{}}
+}
+
+// add takes labels oldest first.
+func (l labels) add(stored store.Label) {
+	given := label{who: stored.Who, readings: stored.Readings}
+	if stored.By == store.ByJudge {
+		l.judged[JudgedText{stored.FixtureDigest, stored.ReplyDigest}] = given
+		return
+	}
+	key := replyOf(stored.Key, stored.ReplyDigest)
+	l.labelled[key] = l.labelled[key].with(given, stored)
 }
 
 func (p personsLabels) with(given label, stored store.Label) personsLabels {
@@ -64,8 +66,8 @@ func (p personsLabels) with(given label, stored store.Label) personsLabels {
 }
 
 // inForce is a correction made on purpose, else the blind label.
-func (p personsLabels) inForce(arm string) label {
-	for _, candidate := range []label{p.picked, p.blind[arm]} {
+func (p personsLabels) inForce(armName string) label {
+	for _, candidate := range []label{p.picked, p.blind[armName]} {
 		if len(candidate.readings) > 0 {
 			return candidate
 		}
@@ -74,7 +76,7 @@ func (p personsLabels) inForce(arm string) label {
 }
 
 func replyOf(key store.Key, replyDigest string) labelledReply {
-	key.Arm = store.AskedArm(key.Arm)
+	key.Arm = arm.Parse(key.Arm).Asked().String()
 	return labelledReply{key, replyDigest}
 }
 

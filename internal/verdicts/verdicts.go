@@ -51,15 +51,19 @@ func Grade(row *store.Row, fixture *fixtures.Fixture) {
 	setGrader(row, gradeReply(row, fixture), fixture.Digest())
 }
 
-// GradeAlone gives a row that belongs to no run its verdict: that of the
-// judge's readings where there are any, else the grader's.
-func GradeAlone(row *store.Row, fixture *fixtures.Fixture, judge string, readings []store.Reading) {
-	Grade(row, fixture)
-	judged := map[JudgedText]label{}
-	if len(readings) > 0 {
-		judged[JudgedText{row.FixtureDigest, row.ReplyDigest()}] = label{who: judge, readings: readings}
+// Alone fills the verdicts of a row that belongs to no run, as if it were the
+// only one of a run with these labels.
+func Alone(row *store.Row, fixture *fixtures.Fixture, given ...store.Label) {
+	d := deriver{guards: guards{&store.Manifest{}}, labels: newLabels()}
+	for _, label := range given {
+		d.labels.add(label)
 	}
-	labels{judged: judged}.apply(row, fixture, nil)
+	_ = d.rows(row, fixture, fixture.Digest(), func(*store.Row) error { return nil }) // it fails only where fn does
+}
+
+// LeftForLanguage reports whether a reply stays ungraded because it is not in English.
+func LeftForLanguage(row *store.Row) bool {
+	return row.Doubt == string(grade.NotEnglish) && row.GradedBy == store.ByGrader
 }
 
 func gradeReply(row *store.Row, fixture *fixtures.Fixture) grade.Verdict {
@@ -82,20 +86,19 @@ func setGrader(row *store.Row, verdict grade.Verdict, fixtureDigest string) {
 
 // A deriver makes the rows of one stored call.
 type deriver struct {
-	describer *store.Describer
-	digests   map[*fixtures.Fixture]string
-	guards    guards
-	relations relations
-	labels    labels
+	regradeAll bool
+	guards     guards
+	relations  relations
+	labels     labels
 }
 
-func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) error {
-	d := deriver{describer: store.NewDescriber(run), digests: map[*fixtures.Fixture]string{}, guards: newGuards(&run.Manifest)}
+func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) (err error) {
+	d := deriver{regradeAll: regradeAll, guards: guards{&run.Manifest}, labels: newLabels()}
+	describer, digests := store.NewDescriber(run), map[*fixtures.Fixture]string{}
 	for i := range run.Fixtures {
-		d.digests[&run.Fixtures[i]] = run.Fixtures[i].Digest()
+		digests[&run.Fixtures[i]] = run.Fixtures[i].Digest()
 	}
-	var err error
-	if d.labels, err = readLabels(run); err != nil {
+	if err := run.Labels(func(label store.Label) error { d.labels.add(label); return nil }); err != nil {
 		return err
 	}
 	if d.relations, err = readRelations(run, d.guards); err != nil {
@@ -105,35 +108,37 @@ func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) error {
 		if row.Guard != "" {
 			return nil // made afresh from its call
 		}
-		fixture, err := d.describer.Describe(row)
+		fixture, err := describer.Describe(row)
 		if err != nil {
 			return err
 		}
-		labelled := row.GradedBy != "" && row.GradedBy != store.ByGrader // its tag_ok is not the grader's
-		if regradeAll || labelled || row.GraderVersion != grade.Version || row.FixtureDigest != d.digests[fixture] {
-			setGrader(row, gradeReply(row, fixture), d.digests[fixture])
-		}
-		guarded := d.guards.derive(row, fixture)
-		if err := fn(d.finish(row, fixture)); err != nil {
-			return err
-		}
-		for i := range guarded {
-			if guarded[i].GuardReason != "" {
-				setGrader(&guarded[i], gradeReply(&guarded[i], fixture), d.digests[fixture])
-			}
-			if err := fn(d.finish(&guarded[i], fixture)); err != nil {
-				return err
-			}
-		}
-		return nil
+		return d.rows(row, fixture, digests[fixture], fn)
 	})
+}
+
+// rows passes the call's own row, and then one for each guard.
+func (d *deriver) rows(call *store.Row, fixture *fixtures.Fixture, digest string, fn func(*store.Row) error) error {
+	labelled := call.GradedBy != "" && call.GradedBy != store.ByGrader // its tag_ok is not the grader's
+	if d.regradeAll || labelled || call.GraderVersion != grade.Version || call.FixtureDigest != digest {
+		setGrader(call, gradeReply(call, fixture), digest)
+	}
+	guarded := d.guards.derive(call, fixture)
+	err := fn(d.finish(call, fixture))
+	for i := 0; i < len(guarded) && err == nil; i++ {
+		row := &guarded[i]
+		if row.GuardReason != "" {
+			setGrader(row, gradeReply(row, fixture), digest)
+		}
+		err = fn(d.finish(row, fixture))
+	}
+	return err
 }
 
 // finish adds what depends on more than the row's own reply.
 func (d *deriver) finish(row *store.Row, fixture *fixtures.Fixture) *store.Row {
 	related := d.relations.of(row, fixture)
 	if related != nil {
-		setGrader(row, related.verdict, d.digests[fixture])
+		setGrader(row, related.verdict, row.FixtureDigest)
 	}
 	d.labels.apply(row, fixture, related)
 	return row

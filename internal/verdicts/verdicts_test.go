@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
 )
@@ -38,7 +39,7 @@ func sweep(t *testing.T, guards []string, all []fixtures.Fixture, replies ...str
 }
 
 func reply(fixture, text string) *store.Row {
-	return &store.Row{Model: "m", Arm: store.Baseline, Fixture: fixture, Seed: 1, Reply: &text, Status: store.StatusOK, LatencyMS: 9}
+	return &store.Row{Model: "m", Arm: arm.BaselineName, Fixture: fixture, Seed: 1, Reply: &text, Status: store.StatusOK, LatencyMS: 9}
 }
 
 // rows gives the rows by "arm fixture".

@@ -1,0 +1,103 @@
+// Package ask makes one call: the request that goes out, and the row that comes of it.
+package ask
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"time"
+
+	"rulediff/fixtures"
+	"rulediff/internal/arm"
+	"rulediff/internal/llm"
+	"rulediff/internal/prompt"
+	"rulediff/internal/settings"
+	"rulediff/internal/store"
+)
+
+// Unlimited is the token limit of a model that has none.
+const Unlimited = math.MaxInt32
+
+// LimitOption is the sampling option that holds the token limit.
+const LimitOption = "num_predict"
+
+// LimitOf is the most tokens that a value of LimitOption allows a reply.
+func LimitOf(value any) int {
+	if limit, _ := value.(float64); limit > 0 {
+		return int(limit)
+	}
+	return Unlimited
+}
+
+// TokenLimit is LimitOf for a model's options.
+func TokenLimit(options map[string]any) int { return LimitOf(options[LimitOption]) }
+
+// A Call is one model, fixture, arm and seed, with all that it takes to ask it.
+type Call struct {
+	API      string
+	Model    *store.Model
+	Fixture  *fixtures.Fixture
+	Arm      arm.Arm
+	RuleText string // "" in the baseline
+	Seed     int
+}
+
+// Request is what the server gets.
+func (c Call) Request() llm.Request {
+	if c.API == llm.SystemOne {
+		decision := &llm.Decision{State: c.Fixture.Decision.State, Questions: c.Fixture.Decision.Questions, Rule: c.RuleText}
+		return llm.Request{Model: c.Model.Name, Decision: decision}
+	}
+	return llm.Request{
+		Model: c.Model.Name, Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.Seed,
+		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(),
+	}
+}
+
+// SystemText is the whole system prompt, or what joins a decision's instructions.
+func (c Call) SystemText() string {
+	if c.API == llm.SystemOne {
+		return c.RuleText
+	}
+	return prompt.System(c.Model.System, c.Fixture, c.RuleText)
+}
+
+// Ask makes one attempt at the call. A failed one has its row too.
+func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
+	request, row := c.Request(), c.NewRow(server)
+	reply, err := server.Ask(ctx, request)
+	row.LatencyMS = float64(time.Since(row.StartedAt).Microseconds()) / 1000
+	if err != nil {
+		row.Status, row.Error = store.StatusError, err.Error()
+		return row, err
+	}
+	row.Status, row.Reply, row.Thinking = store.StatusOK, &reply.Text, reply.Thinking
+	if reply.Truncated {
+		row.Status = store.StatusTruncated
+	}
+	row.PromptTokens, row.ReplyTokens, row.ThinkingTokens = reply.PromptTokens, reply.ReplyTokens, reply.ThinkingTokens
+	return row, nil
+}
+
+// NewRow is the call's row before it has a status.
+func (c Call) NewRow(server llm.Server) *store.Row {
+	row := &store.Row{Model: c.Model.Name, Arm: c.Arm.String(), Fixture: c.Fixture.ID, Seed: int64(c.Seed), Host: server.URL(), StartedAt: time.Now()}
+	if limit := TokenLimit(c.Model.Options); limit != Unlimited {
+		row.TokenLimit = new(int64(limit))
+	}
+	return row
+}
+
+// Probe is the cheapest call that shows a model to work. It has the sweep's
+// options, so the server does not load the model twice.
+func Probe(api string, model store.Model, ruleText string, history ...fixtures.Turn) llm.Request {
+	fixture := fixtures.Fixture{Prompt: "Say OK.", History: history}
+	if api == llm.SystemOne {
+		fixture.Decision = &fixtures.Decision{
+			State:     json.RawMessage(`"The server is up."`),
+			Questions: json.RawMessage(`{"up":{"type":"noul","instructions":"Is the server up?"}}`),
+		}
+	}
+	model.Options = settings.Overlaid(model.Options, map[string]any{LimitOption: 1.0})
+	return Call{API: api, Model: &model, Fixture: &fixture, RuleText: ruleText}.Request()
+}

@@ -1,0 +1,118 @@
+package definition
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rulediff/internal/llm"
+	"rulediff/internal/prompt"
+	"rulediff/internal/settings"
+	"rulediff/internal/store"
+	"rulediff/jobs/internal/ask"
+)
+
+const (
+	// NeutralSystem keeps a template from putting its own default into the baseline alone.
+	NeutralSystem = "You are a helpful assistant."
+
+	defaultLimit         = 1024
+	defaultThinkingLimit = 8192
+	minWindow            = 4096
+	windowStep           = 2048
+)
+
+// NewModel works out the settings for a model that has no replies yet.
+func (d *Definition) NewModel(info llm.Info) store.Model {
+	model := store.Model{Name: info.Name, Digest: info.Digest, Think: d.Think}
+	if d.API == llm.SystemOne {
+		return model
+	}
+	model.System = cmp.Or(d.System, storableText(info.System), NeutralSystem)
+	limit := float64(defaultLimit)
+	if info.WillThink(d.Think) {
+		limit = defaultThinkingLimit
+	}
+	model.Options = settings.Overlaid(map[string]any{"num_predict": limit}, d.Options)
+	model.Own = d.OwnSampling(info)
+	return model
+}
+
+// OwnSampling is the model's own options that shape its replies in this sweep.
+func (d *Definition) OwnSampling(info llm.Info) map[string]any {
+	own := maps.Clone(info.Parameters)
+	maps.DeleteFunc(own, func(name string, _ any) bool { return !shapesReplies(name) || d.Options[name] != nil })
+	return own
+}
+
+// FitWindow gives the model a window that holds the longest prompt and a whole
+// reply, where that is ours to set. It returns a warning if none can.
+func (d *Definition) FitWindow(model *store.Model, info llm.Info) (warning string) {
+	if d.API == llm.SystemOne {
+		return ""
+	}
+	longest, tokens := d.longestPrompt(model.System)
+	limit := ask.TokenLimit(model.Options)
+	if limit == ask.Unlimited {
+		limit = defaultThinkingLimit
+	}
+	window := cmp.Or(info.ContextLength, ask.Unlimited)
+	if given, isGiven := d.Options["num_ctx"].(float64); isGiven {
+		window = min(window, int(given))
+	} else if d.API == llm.Ollama {
+		own, _ := info.Parameters["num_ctx"].(float64)
+		stored, _ := model.Options["num_ctx"].(float64)
+		needed := (tokens + limit + windowStep - 1) / windowStep * windowStep
+		window = min(window, max(minWindow, needed, int(own), int(stored)))
+		model.Options["num_ctx"] = float64(window)
+	}
+	if tokens/2+limit <= window { // the estimate errs high, by up to twice
+		return ""
+	}
+	return fmt.Sprintf("the window of %s holds %d tokens, which may be too few for the fixture %q and a reply of %d; "+
+		"a prompt that does not fit fails, and a reply that does not is cut off", model.Name, window, longest, limit)
+}
+
+// longestPrompt names the fixture that takes most tokens, and estimates them.
+func (d *Definition) longestPrompt(system string) (id string, tokens int) {
+	const perTemplate, perMessage = 128, 8
+	rule := slices.MaxFunc(d.Rules, func(a, b store.Rule) int { return estimateTokens(a.Text) - estimateTokens(b.Text) })
+	for i := range d.Fixtures {
+		count := perTemplate
+		for _, message := range prompt.Messages(system, &d.Fixtures[i], rule.Text) {
+			count += perMessage + estimateTokens(message.Content)
+		}
+		if count > tokens {
+			id, tokens = d.Fixtures[i].ID, count
+		}
+	}
+	return id, tokens
+}
+
+// estimateTokens errs high without a tokenizer: words take a token for every
+// three letters, and any other byte may take one of its own.
+func estimateTokens(text string) int {
+	wordBytes := 0
+	for _, r := range text {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || r == ' ') {
+			wordBytes++
+		}
+	}
+	return wordBytes/3 + len(text) - wordBytes
+}
+
+// GreedyWarning is "" unless the model's sampling ignores the seed.
+func (d *Definition) GreedyWarning(model *store.Model, info llm.Info) string {
+	options := settings.Overlaid(info.Parameters, model.Options)
+	for _, greedy := range []string{"temperature 0", "top_k 1"} {
+		name, value, _ := strings.Cut(greedy, " ")
+		if d.Seeds > 1 && settings.JSON(options[name]) == value {
+			return fmt.Sprintf("%s samples with %s, so all its seeds are one sample; use --seeds 1, or a higher --option %s", model.Name, greedy, name)
+		}
+	}
+	return ""
+}

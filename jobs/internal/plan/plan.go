@@ -1,0 +1,145 @@
+// Package plan works out what a sweep is to ask, and of which servers.
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"rulediff/internal/llm"
+	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/feedback"
+	"rulediff/jobs/internal/folder"
+	"rulediff/jobs/internal/ledger"
+	"rulediff/jobs/internal/lists"
+)
+
+// A Plan is a definition laid over what its folder already holds. The preflight
+// completes it, and from then on only its Calls change.
+type Plan struct {
+	definition.Definition
+	Given   *definition.Given
+	Calls   *ledger.Ledger
+	Servers []*Server
+	Unknown []string // the given models that the folder lacks, until a server has named them
+
+	Was      definition.Definition // zero for a new run
+	WasCalls *ledger.Ledger
+	History  definition.History
+	settled  bool
+}
+
+// New checks all that needs no server, and writes nothing.
+func New(opts *definition.Given) (*Plan, error) {
+	run := &store.Run{}
+	if opts.Out != "" && store.Exists(opts.Out) {
+		var err error
+		if run, err = folder.Open(opts.Out); err != nil {
+			return nil, err
+		}
+		defer run.Close()
+	} else if err := folder.CheckVacant(opts.Out); err != nil {
+		return nil, err
+	}
+	p := &Plan{Given: opts, Was: definition.Of(run), settled: run.Settled()}
+	var err error
+	if p.Definition, err = p.Was.Extended(opts); err != nil {
+		return nil, err
+	}
+	if err := p.readStored(run); err != nil {
+		return nil, err
+	}
+	if err := definition.RefuseChanges(opts.Out, &p.Was, &p.Definition, p.History); err != nil {
+		return nil, err
+	}
+	if p.Servers, err = p.connect(); err != nil {
+		return nil, &feedback.InputError{Err: err}
+	}
+	for _, name := range opts.Models {
+		if !slices.ContainsFunc(p.Models, func(model store.Model) bool { return p.sameModel(model.Name, name) }) {
+			p.Unknown = lists.AppendNew(p.Unknown, name)
+		}
+	}
+	p.noteSurprises()
+	return p, p.Count()
+}
+
+// readStored finds out what has been asked, and keeps every seed that has a row.
+func (p *Plan) readStored(run *store.Run) (err error) {
+	stored := p.Was
+	stored.Models = p.Models // with the token limits now in force
+	if p.WasCalls, err = ledger.New(&stored); err != nil {
+		return err
+	}
+	if err := p.WasCalls.Read(run, &stored); err != nil {
+		return err
+	}
+	p.History = p.WasCalls.History(&stored)
+	if highest := p.History.HighestSeed; highest > p.Seeds {
+		p.Given.Notice.Sayf("%s already has calls up to seed %d, so it keeps %[2]d seeds and not %d", p.Given.Out, highest, p.Seeds)
+		p.Seeds = highest
+	}
+	if len(p.History.Models) == 0 {
+		p.Warnings = nil
+	}
+	return nil
+}
+
+// Count works out the calls of the definition as it stands.
+func (p *Plan) Count() (err error) {
+	if p.Calls, err = ledger.New(&p.Definition); err != nil {
+		return err
+	}
+	for call, s := range p.WasCalls.Stored {
+		p.Calls.Set(call, s)
+	}
+	return nil
+}
+
+// Record is what the folder is to store.
+func (p *Plan) Record() store.Manifest {
+	manifest := p.Manifest
+	manifest.Planned = p.Calls.Total.Planned()
+	return manifest
+}
+
+// AddsNothing reports whether the folder is settled, and has all that is planned.
+func (p *Plan) AddsNothing() bool {
+	if p.Calls.Total.Left() > 0 || !p.settled {
+		return false
+	}
+	was, wasErr := json.Marshal([]any{p.Was.Manifest, p.Was.Fixtures})
+	now, nowErr := json.Marshal([]any{p.Record(), p.Fixtures})
+	return wasErr == nil && nowErr == nil && bytes.Equal(was, now)
+}
+
+// NeedsServer reports whether there are models to settle or calls to ask.
+func (p *Plan) NeedsServer() bool {
+	return len(p.Models) == 0 || len(p.Unknown) > 0 || p.Calls.Total.Left() > 0
+}
+
+// sameModel knows the usual second spellings, and leaves others to the server.
+func (p *Plan) sameModel(stored, given string) bool {
+	if p.API == llm.OpenAI {
+		return stored == given
+	}
+	return strings.EqualFold(strings.TrimSuffix(stored, ":latest"), strings.TrimSuffix(given, ":latest"))
+}
+
+// noteSurprises tells of input that is valid but may not be what was meant.
+func (p *Plan) noteSurprises() {
+	for i := len(p.Was.Rules); i < len(p.Rules); i++ {
+		rule := p.Rules[i]
+		if first := slices.IndexFunc(p.Rules, func(other store.Rule) bool { return other.Text == rule.Text }); first < i {
+			p.Given.Notice.Sayf("the rules %q and %q have the same text, so their arms repeat the same calls", p.Rules[first].Name, rule.Name)
+		}
+	}
+	added := len(p.Fixtures) - len(p.Was.Fixtures)
+	given := len(p.Given.Fixtures)
+	if kept := len(p.Fixtures) - given; added > 0 && given > added && kept > 0 {
+		p.Given.Notice.Sayf("the given fixtures have %d new and lack %d of the stored ones, which stay in the run; "+
+			"if you reworded questions, use a new --out to drop the old wordings", added, kept)
+	}
+}

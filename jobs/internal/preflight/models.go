@@ -1,0 +1,129 @@
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"rulediff/internal/llm"
+	"rulediff/internal/retry"
+	"rulediff/internal/settings"
+	"rulediff/jobs/internal/definition"
+	"rulediff/jobs/internal/feedback"
+	"rulediff/jobs/internal/lists"
+	"rulediff/jobs/internal/plan"
+)
+
+// settleModels has the servers name and describe every model with calls left.
+func (p checker) settleModels(ctx context.Context, up []*plan.Server) error {
+	var names []string
+	for i, model := range p.Models {
+		if p.Calls.ByModel[i].Left() > 0 {
+			names = append(names, model.Name)
+		}
+	}
+	names = append(names, p.Unknown...)
+	if len(p.Models) == 0 && len(names) == 0 {
+		name, err := p.defaultModel(ctx, up[0])
+		if err != nil {
+			return err
+		}
+		names = []string{name}
+	}
+	for _, name := range names {
+		info, from, err := p.describeOnAll(ctx, up, name)
+		if from != nil {
+			err = p.settleModel(info, from)
+		} else if err == nil {
+			p.shelve(p.ModelIndex(name), up[0])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.Unknown = nil
+	return p.Count()
+}
+
+// shelve keeps latecomers, too, from a model whose settings no host has settled.
+func (p checker) shelve(model int, lacking *plan.Server) {
+	for _, h := range p.Servers {
+		h.Lacks[model] = cmp.Or(h.Lacks[model], lacking.Lacks[model])
+	}
+}
+
+func (p checker) defaultModel(ctx context.Context, h *plan.Server) (string, error) {
+	var named []string
+	for i := range p.Fixtures {
+		if decision := p.Fixtures[i].Decision; decision != nil && decision.Model != "" {
+			named = lists.AppendNew(named, decision.Model)
+		}
+	}
+	if len(named) > 1 {
+		return "", feedback.Refusef("the decision requests name different models (%s); choose with --model", lists.SomeOf(named))
+	}
+	if len(named) == 1 {
+		if _, err := h.Describe(ctx, named[0]); !errors.Is(err, llm.ErrNoModel) {
+			return named[0], nil
+		}
+	}
+	served, err := retry.Briefly(ctx, func() ([]string, error) { return h.Models(ctx) })
+	switch {
+	case err != nil:
+		return "", err
+	case len(named) == 1 && len(served) == 1:
+		p.Given.Notice.Sayf("%s lacks %s, which the decision requests name; asking its only model, %s", h.URL(), named[0], served[0])
+	case len(named) == 1:
+		return named[0], nil // describing it fails with the list of models
+	case len(served) == 0:
+		return "", feedback.Refusef("%s lists no models; fetch one, as with `ollama pull smollm2:360m`, or name one with --model", h.URL())
+	case len(served) > 1:
+		return "", feedback.Refusef("%s has several models (%s); choose with --model", h.URL(), strings.Join(served, ", "))
+	}
+	return served[0], nil
+}
+
+// describeOnAll returns the word of the first host that has the model, once the
+// others agree. from is nil for a stored model that none has.
+func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name string) (first llm.Info, from *plan.Server, err error) {
+	for _, h := range hosts {
+		info, err := retry.Briefly(ctx, func() (llm.Info, error) { return h.Describe(ctx, name) })
+		switch {
+		case err != nil && p.spare(h, p.ModelIndex(name), err):
+			continue
+		case err != nil:
+			return first, nil, err
+		case from == nil:
+			first, from, name = info, h, info.Name
+		case !definition.SameWeights(first.Digest, info.Digest):
+			return first, nil, feedback.Refusef("the hosts serve different weights as %s: the digest is %.17s on %s and %.17s on %s; "+
+				"put the same model on both, or drop one --host", name, first.Digest, from.URL(), info.Digest, h.URL())
+		}
+		if own := settings.OfOwnOptions(name, p.OwnSampling(first), info.Parameters); len(own) > 0 {
+			return first, nil, feedback.Refusef("%s and %s sample %s with a different %s; start them alike, or set it with --option", from.URL(), h.URL(), name, own[0].Option)
+		}
+	}
+	return first, from, nil
+}
+
+func (p checker) settleModel(info llm.Info, from *plan.Server) error {
+	if err := info.CheckThink(p.Think); err != nil {
+		return &feedback.InputError{Err: err}
+	}
+	i := p.ModelIndex(info.Name)
+	switch {
+	case i < 0:
+		i, p.Models = len(p.Models), append(p.Models, p.NewModel(info))
+	case !p.History.Models[info.Name]:
+		p.Models[i] = p.NewModel(info)
+	}
+	if change := definition.ServedChange(p.Models[i], from.URL(), info); change != "" {
+		return definition.ChangedError(p.Given.Out, change)
+	}
+	if warning := p.FitWindow(&p.Models[i], info); warning != "" {
+		p.Given.Notice.Sayf("%s", warning)
+	}
+	p.Warn(p.GreedyWarning(&p.Models[i], info))
+	return nil
+}

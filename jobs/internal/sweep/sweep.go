@@ -1,0 +1,84 @@
+// Package sweep carries out a plan: it grades and stores what the pool's calls
+// bring, tells of progress, and finishes the folder.
+package sweep
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"rulediff/internal/store"
+	"rulediff/internal/verdicts"
+	"rulediff/jobs/internal/feedback"
+	"rulediff/jobs/internal/folder"
+	"rulediff/jobs/internal/ledger"
+	"rulediff/jobs/internal/plan"
+	"rulediff/jobs/internal/pool"
+	"rulediff/jobs/internal/schedule"
+)
+
+// A sweep is the pool's Recorder.
+type sweep struct {
+	*plan.Plan
+	writer   *store.Writer
+	progress func(feedback.Progress)
+
+	mu    sync.Mutex // guards the ledger and the meter
+	meter meter
+
+	telling sync.Mutex // keeps the callbacks from overlapping
+}
+
+// Run saves a plan and asks the calls that it has left. It starts none once
+// going has ended, and abandons those in flight once ctx has. Where the plan
+// adds nothing, it only publishes. asked counts the calls that ended.
+func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, progress func(feedback.Progress), publish folder.Publish) (asked int, err error) {
+	if p.AddsNothing() {
+		return 0, publish(writer)
+	}
+	if err := writer.Save(p.Record(), p.Fixtures); err != nil {
+		return 0, err
+	}
+	s := &sweep{Plan: p, writer: writer, progress: progress, meter: newMeter(p.Calls)}
+	going, halt := context.WithCancel(going)
+	var watcher sync.WaitGroup
+	s.reportProgress()
+	watcher.Go(func() { s.watchProgress(going) })
+	err = pool.Run(ctx, going, halt, p, writer.Dir, s)
+	watcher.Wait()
+	s.reportProgress()
+	return s.meter.asked, errors.Join(err, folder.Finish(writer, publish))
+}
+
+// Post grades a row and hands it to the journal. An error never replaces a
+// reply that was cut off.
+func (s *sweep) Post(call schedule.Call, row *store.Row) (commit store.Commit, err error) {
+	to := ledger.Done
+	if row.Status == store.StatusError {
+		to = ledger.Failed
+	}
+	if to == ledger.Failed && s.Calls.At(call) == ledger.Outdated {
+		return commit, nil
+	}
+	verdicts.Grade(row, &s.Fixtures[call.Fixture])
+	if commit, err = s.writer.Post(row); err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.Calls.Set(call, to)
+	}
+	return commit, err
+}
+
+// Notify never overlaps a report of progress.
+func (s *sweep) Notify(format string, args ...any) {
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	s.Given.Notice.Sayf(format, args...)
+}
+
+// Left counts the calls of a model that are still to be asked.
+func (s *sweep) Left(model int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.Calls.ByModel[model].Left()
+}
