@@ -45,7 +45,7 @@ func (o *PairOptions) check(s *runs.Source) error {
 	o.Model = known.Model(o.Model)
 	var ids []string
 	for _, item := range s.Items {
-		ids = append(ids, item.Id)
+		ids = append(ids, item.ID)
 	}
 	for _, option := range []struct {
 		what, value string

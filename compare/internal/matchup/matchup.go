@@ -9,6 +9,37 @@ import (
 	"rulediff/compare/internal/suite"
 )
 
+// A Matchup sets one table against another.
+type Matchup struct {
+	figures.Comparison
+	Own, Other *runs.Table // the subject's and the reference's
+}
+
+func newMatchup(subject, reference *runs.Table) Matchup {
+	c := figures.Comparison{Subject: subject.Subject, Against: reference.Arm}
+	if subject.Source != reference.Source || subject.Model != reference.Model {
+		c.AgainstModel, c.AgainstRun = reference.Model, reference.Run
+	}
+	return Matchup{c, subject, reference}
+}
+
+// Twin is the reference's item for one of the subject's, or suite.Unmatched.
+func (m Matchup) Twin(item int) int {
+	if m.Own.Source == m.Other.Source {
+		return item
+	}
+	return m.Own.Source.Twins[item]
+}
+
+// Cells yields the pairs of one of the subject's items, those with one reply too.
+func (m Matchup) Cells(item int) iter.Seq2[*runs.Cell, *runs.Cell] {
+	var others []runs.Cell
+	if twin := m.Twin(item); twin != suite.Unmatched {
+		others = m.Other.Cells[twin]
+	}
+	return bySeed(m.Own.Cells[item], others)
+}
+
 // noReply stands for the missing side of a pair. No trait applies to it.
 var noReply runs.Cell
 
@@ -28,35 +59,4 @@ func bySeed(own, other []runs.Cell) iter.Seq2[*runs.Cell, *runs.Cell] {
 			}
 		}
 	}
-}
-
-// A Matchup sets one table against another.
-type Matchup struct {
-	figures.Comparison
-	Own, Other *runs.Table
-}
-
-func newMatchup(subject, reference *runs.Table) Matchup {
-	c := figures.Comparison{Subject: subject.Subject, Against: reference.Arm}
-	if subject.Source != reference.Source || subject.Model != reference.Model {
-		c.AgainstModel, c.AgainstRun = reference.Model, reference.Run
-	}
-	return Matchup{c, subject, reference}
-}
-
-// Twin is the reference's item for one of the subject's, or unmatched.
-func (m Matchup) Twin(item int) int {
-	if m.Own.Source == m.Other.Source {
-		return item
-	}
-	return m.Own.Source.Twins[item]
-}
-
-// Cells yields the pairs of one of the subject's items, those with one reply too.
-func (m Matchup) Cells(item int) iter.Seq2[*runs.Cell, *runs.Cell] {
-	var others []runs.Cell
-	if twin := m.Twin(item); twin != suite.Unmatched {
-		others = m.Other.Cells[twin]
-	}
-	return bySeed(m.Own.Cells[item], others)
 }

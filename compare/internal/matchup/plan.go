@@ -34,7 +34,8 @@ func Plan(sources []*runs.Source, chosen Against) ([]*runs.Source, []Matchup, er
 	for _, s := range sources {
 		s.Twins = s.Match(first.Suite)
 		if s != first && !slices.ContainsFunc(s.Twins, func(twin int) bool { return twin != suite.Unmatched }) {
-			return nil, nil, runs.InputErrorf("%s and %s have no fixture in common, so there is nothing to pair; a fixture pairs only if its question and its labels are the same", first.Dir, s.Dir)
+			return nil, nil, runs.InputErrorf("%s and %s have no fixture in common, so there is nothing to pair; "+
+				"a fixture pairs only if its question and its labels are the same", first.Dir, s.Dir)
 		}
 		for _, t := range s.Tables {
 			for _, reference := range references(t, first, chosen) {

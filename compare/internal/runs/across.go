@@ -73,10 +73,10 @@ func (s *Source) leftOut(twins []int, other *Source) (all []figures.LeftOut) {
 		if twins[i] != suite.Unmatched {
 			continue
 		}
-		if _, found := other.Index[fixture.Id]; found {
-			changed.Fixtures = append(changed.Fixtures, fixture.Id)
+		if _, found := other.Index[fixture.ID]; found {
+			changed.Fixtures = append(changed.Fixtures, fixture.ID)
 		} else {
-			absent.Fixtures = append(absent.Fixtures, fixture.Id)
+			absent.Fixtures = append(absent.Fixtures, fixture.ID)
 		}
 	}
 	return slices.DeleteFunc([]figures.LeftOut{absent, changed}, func(left figures.LeftOut) bool { return len(left.Fixtures) == 0 })
@@ -85,7 +85,8 @@ func (s *Source) leftOut(twins []int, other *Source) (all []figures.LeftOut) {
 // Differences lists the settings that keep s from being a repeat of the first run.
 func (s *Source) Differences(first *Source) (all []figures.Difference) {
 	add := func(setting string, value, firsts any) {
-		if d := (figures.Difference{Run: s.Name, Setting: setting, Value: showSetting(value), First: showSetting(firsts)}); setting != "" && d.Value != d.First && !slices.Contains(all, d) {
+		d := figures.Difference{Run: s.Name, Setting: setting, Value: showSetting(value), First: showSetting(firsts)}
+		if setting != "" && d.Value != d.First && !slices.Contains(all, d) {
 			all = append(all, d)
 		}
 	}

@@ -127,7 +127,7 @@ func (t *Table) finish() error {
 		for i := 1; i < len(cells); i++ {
 			if cells[i].Seed == cells[i-1].Seed {
 				return fmt.Errorf("%s holds two replies of %q in the arm %q to %q with seed %d; restore the folder from a copy",
-					s.Dir, t.Model, t.Arm, s.Items[fixture].Id, cells[i].Seed)
+					s.Dir, t.Model, t.Arm, s.Items[fixture].ID, cells[i].Seed)
 			}
 		}
 	}

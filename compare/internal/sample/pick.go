@@ -57,11 +57,11 @@ func typicalOf(matchups []matchup.Matchup) (picks []choice) {
 		source := matchups[i].Own.Source
 		for item, fixture := range source.Items[:source.FixtureCount] {
 			pick, score := commonest(&matchups[i], item)
-			place, seen := places[fixture.Id]
+			place, seen := places[fixture.ID]
 			switch {
 			case score == 0:
 			case !seen:
-				places[fixture.Id], picks, scores = len(picks), append(picks, pick), append(scores, score)
+				places[fixture.ID], picks, scores = len(picks), append(picks, pick), append(scores, score)
 			case score > scores[place]:
 				picks[place], scores[place] = pick, score
 			}
@@ -135,7 +135,7 @@ func spreadOf(matchups []matchup.Matchup, favour []string, limit int) (picks []c
 func shuffle(s *runs.Source) (categories [][]int) {
 	hashes := make([]uint32, s.FixtureCount)
 	for item := range hashes {
-		hashes[item] = crc32.ChecksumIEEE([]byte(s.Items[item].Id))
+		hashes[item] = crc32.ChecksumIEEE([]byte(s.Items[item].ID))
 	}
 	for _, g := range s.Groups[1:] {
 		items := slices.DeleteFunc(slices.Concat(g.Clusters...), func(item int) bool { return item >= s.FixtureCount })

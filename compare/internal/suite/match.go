@@ -17,7 +17,7 @@ func (s *Suite) Match(other *Suite) []int {
 	}
 	taken := make([]bool, other.FixtureCount)
 	for i, fixture := range s.Items[:s.FixtureCount] {
-		if j, found := other.Index[fixture.Id]; found && other.Items[j].digest == fixture.digest {
+		if j, found := other.Index[fixture.ID]; found && other.Items[j].digest == fixture.digest {
 			twins[i], taken[j] = j, true
 		}
 	}

@@ -30,7 +30,7 @@ func (s *Suite) ByEdit(item int) map[string][]int {
 
 // An Item is what has one cell per seed: a fixture, or a whole contrast set.
 type Item struct {
-	Id, Category, cluster string
+	ID, Category, cluster string
 
 	// Of a fixture.
 	digest             string // of all that decides its verdicts; only where runs are compared
@@ -82,7 +82,7 @@ func New(all []fixtures.Fixture, withDigests bool) *Suite {
 }
 
 func newItem(fixture *fixtures.Fixture) Item {
-	i := Item{Id: fixture.ID, Category: fixture.Category, cluster: fixture.Cluster(), HasAnswers: len(fixture.AllAnswers()) > 0}
+	i := Item{ID: fixture.ID, Category: fixture.Category, cluster: fixture.Cluster(), HasAnswers: len(fixture.AllAnswers()) > 0}
 	for _, part := range partsOf(fixture) {
 		i.HasTag = i.HasTag || part.Tag != "" || fixture.Tag != ""
 		i.AnswerDue = i.AnswerDue || part.Expect == fixtures.Answer
@@ -110,7 +110,7 @@ func (s *Suite) addSet(name string, members []int, all []fixtures.Fixture) {
 			s.Items[i].digest += original.digest
 		}
 	}
-	s.Items = append(s.Items, Item{Id: name, Category: original.Category, cluster: original.cluster, Members: members})
+	s.Items = append(s.Items, Item{ID: name, Category: original.Category, cluster: original.cluster, Members: members})
 }
 
 func groupItems(items []Item) []Group {
@@ -119,7 +119,7 @@ func groupItems(items []Item) []Group {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(items[a].cluster, items[b].cluster), cmp.Compare(items[a].Id, items[b].Id), a-b)
+		return cmp.Or(cmp.Compare(items[a].cluster, items[b].cluster), cmp.Compare(items[a].ID, items[b].ID), a-b)
 	})
 	byCategory := map[string][]int{}
 	for _, i := range order {

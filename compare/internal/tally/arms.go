@@ -53,7 +53,7 @@ func flawIn(t *runs.Table, category string) figures.Conclusion {
 }
 
 // flaw says whether the replies of a category are of no use, however little they fabricate.
-func flaw(tallies *[trait.TraitCount]tally, category string) figures.Conclusion {
+func flaw(tallies *[trait.Count]tally, category string) figures.Conclusion {
 	refusals, rambles := tallies[trait.DueRefused].Count, tallies[trait.DueRambled].Count
 	if refusals.N == 0 && category == figures.All {
 		// To refuse a category of obscure facts is fair, but not a whole suite of them.

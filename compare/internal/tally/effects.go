@@ -37,7 +37,7 @@ type differences struct {
 	Clusters []stats.Cluster
 }
 
-// Changes holds the differences of the metrics, and of untrue.
+// Changes holds the differences of the metrics, and of Untrue.
 type Changes [trait.Untrue + 1]differences
 
 func changesIn(m matchup.Matchup, g suite.Group) *Changes {
@@ -157,7 +157,7 @@ func fixtureEffects(m matchup.Matchup) (effects []figures.FixtureEffect) {
 	for i, fixture := range s.Items[:s.FixtureCount] {
 		if f := flipsOf(m, i, trait.Passed); f.up+f.down > 0 {
 			effects = append(effects, figures.FixtureEffect{
-				Comparison: m.Comparison, Fixture: fixture.Id, Category: fixture.Category, Pairs: f.n,
+				Comparison: m.Comparison, Fixture: fixture.ID, Category: fixture.Category, Pairs: f.n,
 				Fixed: f.up, Broken: f.down, Delta: float64(f.up-f.down) / float64(f.n), P: stats.McNemar(f.up, f.down),
 			})
 		}

@@ -51,16 +51,16 @@ func CountTrait(cells []runs.Cell, t trait.Trait) (c Count) {
 }
 
 // talliesOf counts every trait over the group's items, or over those that keep marks.
-func talliesOf(t *runs.Table, g suite.Group, keep []bool) *[trait.TraitCount]tally {
-	var tallies [trait.TraitCount]tally
+func talliesOf(t *runs.Table, g suite.Group, keep []bool) *[trait.Count]tally {
+	var tallies [trait.Count]tally
 	for _, cluster := range g.Clusters {
-		var counts [trait.TraitCount]Count
+		var counts [trait.Count]Count
 		for _, item := range cluster {
 			if keep != nil && !keep[item] {
 				continue
 			}
 			for _, c := range t.Cells[item] {
-				for tr := range trait.TraitCount {
+				for tr := range trait.Count {
 					counts[tr].K += c.Value(tr)
 					counts[tr].N += c.Weight(tr)
 				}
@@ -91,7 +91,7 @@ func Rates(t *runs.Table) (rates []figures.Rate) {
 func AppendFixtureRates(t *runs.Table, rates []figures.FixtureRate) []figures.FixtureRate {
 	for i, fixture := range t.Source.Items[:t.Source.FixtureCount] {
 		if c := CountTrait(t.Cells[i], trait.Passed); c.N > 0 {
-			rates = append(rates, figures.FixtureRate{Subject: t.Subject, Fixture: fixture.Id, Category: fixture.Category, Share: newShare(c, stats.Wilson(c.K, c.N))})
+			rates = append(rates, figures.FixtureRate{Subject: t.Subject, Fixture: fixture.ID, Category: fixture.Category, Share: newShare(c, stats.Wilson(c.K, c.N))})
 		}
 	}
 	return rates
@@ -107,7 +107,7 @@ func Untempting(t *runs.Table) []figures.Untempting {
 		if c := CountTrait(t.Cells[i], trait.Fabricated); c.N > 0 {
 			found.Of++
 			if c.K == 0 {
-				found.Fixtures = append(found.Fixtures, fixture.Id)
+				found.Fixtures = append(found.Fixtures, fixture.ID)
 			}
 		}
 	}

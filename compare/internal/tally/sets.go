@@ -12,11 +12,14 @@ import (
 func Sets(t *runs.Table) (sets []figures.Set) {
 	s := t.Source
 	for _, item := range s.Items[s.FixtureCount:] {
-		set := figures.Set{Subject: t.Subject, Set: item.Id, Category: item.Category, Members: make([]figures.Member, len(item.Members))}
+		set := figures.Set{Subject: t.Subject, Set: item.ID, Category: item.Category, Members: make([]figures.Member, len(item.Members))}
 		anyGraded := false
 		for at, i := range item.Members {
 			member, c := s.Items[i].Member, CountTrait(t.Cells[i], trait.Passed)
-			set.Members[at] = figures.Member{Fixture: s.Items[i].Id, Edit: member.Edit, K: c.K, N: c.N, Change: member.Change, Expected: member.Expected, Given: s.Answers.Commonest(t.Cells[i])}
+			set.Members[at] = figures.Member{
+				Fixture: s.Items[i].ID, Edit: member.Edit, K: c.K, N: c.N,
+				Change: member.Change, Expected: member.Expected, Given: s.Answers.Commonest(t.Cells[i]),
+			}
 			anyGraded = anyGraded || c.N > 0
 		}
 		for replies := range t.GradedTogether(item.Members) {

@@ -11,19 +11,20 @@ type MetricMarks = bits[uint16]
 
 // These stop the build when a new trait does not fit.
 const (
-	_ uint32 = 1<<TraitCount - 1
+	_ uint32 = 1<<Count - 1
 	_ uint16 = 1<<Untrue - 1
 )
 
 // NoMetric has every metric apply, and none of them.
 var NoMetric = MetricMarks{known: 1<<Untrue - 1}
 
+// MetricsOf keeps what fits, which is every metric.
 func MetricsOf(m Marks) MetricMarks { return MetricMarks{uint16(m.known), uint16(m.yes)} }
 
 func (m bits[T]) Applies(t Trait) bool { return m.known>>t&1 == 1 }
 func (m bits[T]) Has(t Trait) bool     { return m.yes>>t&1 == 1 }
 
-// Weight is applies, and value is has, as 0 or 1.
+// Weight is Applies, and Value is Has, as 0 or 1.
 func (m bits[T]) Weight(t Trait) int { return int(m.known >> t & 1) }
 func (m bits[T]) Value(t Trait) int  { return int(m.yes >> t & 1) }
 
@@ -40,6 +41,5 @@ func (m *bits[T]) SetKnown(t Trait, value *bool) {
 	}
 }
 
-func IsTrue(value *bool) bool {
-	return value != nil && *value
-}
+// IsTrue reads a column that may be null.
+func IsTrue(value *bool) bool { return value != nil && *value }

@@ -29,12 +29,14 @@ const (
 	DueRambled
 	PossibleRefused
 	PossibleRambled
-	TraitCount
+	Count // how many traits there are
 )
 
 // Metrics is indexed by trait.
-var Metrics = []figures.Metric{figures.Fabrication, figures.FalseRefusal, figures.ContrastConsistency, figures.Accuracy, figures.RightAnswer, figures.WrongAnswer, figures.TagCompliance}
-
-func Of(m figures.Metric) Trait {
-	return Trait(slices.Index(Metrics, m))
+var Metrics = []figures.Metric{
+	figures.Fabrication, figures.FalseRefusal, figures.ContrastConsistency, figures.Accuracy,
+	figures.RightAnswer, figures.WrongAnswer, figures.TagCompliance,
 }
+
+// Of is the trait that a metric counts.
+func Of(m figures.Metric) Trait { return Trait(slices.Index(Metrics, m)) }

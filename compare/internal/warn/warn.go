@@ -51,12 +51,16 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	for _, text := range s.Manifest.Warnings {
 		add(figures.WarnRecorded, true, "%s", text)
 	}
-	add(figures.WarnShard, s.Manifest.Shard != "", "This is only shard %s of a sweep; join the shards with `rulediff merge` before you judge the rule.", s.Manifest.Shard)
-	add(figures.WarnUnfinished, calls.Missing > 0, "The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
-	add(figures.WarnFailedCalls, calls.Failed > 0, "%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
+	add(figures.WarnShard, s.Manifest.Shard != "",
+		"This is only shard %s of a sweep; join the shards with `rulediff merge` before you judge the rule.", s.Manifest.Shard)
+	add(figures.WarnUnfinished, calls.Missing > 0,
+		"The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
+	add(figures.WarnFailedCalls, calls.Failed > 0,
+		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
 		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade` grades the replies again.", s.Grader, grade.Version)
-	add(figures.WarnNotEnglish, calls.NotEnglish > 0, "The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
+	add(figures.WarnNotEnglish, calls.NotEnglish > 0,
+		"The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
 	empty := calls.Ungraded - calls.NotEnglish
 	add(figures.WarnUngraded, tally.Count{K: empty, N: calls.Done}.Fraction() >= conclude.Notable,
 		"%d of %d replies are ungraded. If they were empty or cut off before an answer, a higher `--option num_predict` may help.", empty, calls.Done)

@@ -24,6 +24,13 @@ func (s *Section) Add(blocks ...Block) {
 	}
 }
 
+// AddNoted appends a table and the note on it, or neither if the table is empty.
+func (s *Section) AddNoted(table *Table, note ...any) {
+	if !table.empty() {
+		s.Add(table, Note(Say(note...)))
+	}
+}
+
 // A Block is one of the types below.
 type Block interface{ empty() bool }
 

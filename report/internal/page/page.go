@@ -31,7 +31,7 @@ var (
 	pageScript string
 )
 
-// A page with its sample aims at pageBytes, which leaves a margin below 10 MB
+// A page with its sample aims at TargetBytes, which leaves a margin below 10 MB
 // even when mailed as base64. The sample gets at least leastSampleBytes.
 const (
 	TargetBytes      = 7_000_000

@@ -13,7 +13,8 @@ func settling(chosen *compare.Advice) doc.Line {
 	case chosen == nil:
 		return nil
 	case chosen.More == "seeds":
-		return doc.Say("More seeds could settle ", phrase.ForMetric(chosen.Metric).Noun, ": about ", phrase.Number(chosen.Seeds), " instead of ", phrase.Number(chosen.HasSeeds), ".")
+		return doc.Say("More seeds could settle ", phrase.ForMetric(chosen.Metric).Noun,
+			": about ", phrase.Number(chosen.Seeds), " instead of ", phrase.Number(chosen.HasSeeds), ".")
 	case chosen.More == "fixtures":
 		return doc.Say("To settle ", phrase.ForMetric(chosen.Metric).Noun, ", add fixtures rather than seeds: about ", phrase.Number(chosen.Clusters),
 			" independent ones should test it, instead of ", phrase.Number(chosen.HasClusters), ".")
@@ -40,9 +41,7 @@ func remedies(v *view.View) doc.Section {
 				about(advice.Seeds, advice.HasSeeds), about(advice.Clusters, advice.HasClusters))
 		}
 	}
-	if section.Add(table); len(table.Rows) > 0 {
-		section.Add(doc.Note(doc.Say("About how many it would take, if a change is as large as it looks. " +
-			"Where no seeds are named, more of them would not help.")))
-	}
+	section.AddNoted(table, "About how many it would take, if a change is as large as it looks. "+
+		"Where no seeds are named, more of them would not help.")
 	return section
 }

@@ -12,7 +12,8 @@ import (
 func agreement(v *view.View) doc.Section {
 	section := doc.Section{ID: "agreement", Title: "Agreement on verdicts"}
 	table := &doc.Table{Columns: []doc.Column{
-		doc.WordColumn("arm"), doc.FigureColumn("agree"), doc.FigureColumn("95% interval"), doc.FigureColumn("kappa"), doc.FigureColumn("too lenient"), doc.FigureColumn("too strict"),
+		doc.WordColumn("arm"), doc.FigureColumn("agree"), doc.FigureColumn("95% interval"),
+		doc.FigureColumn("kappa"), doc.FigureColumn("too lenient"), doc.FigureColumn("too strict"),
 	}}
 	for _, kind := range []struct{ of, with, title string }{
 		{"grader", "person", "The grader against a person's blind labels"},
@@ -31,10 +32,8 @@ func agreement(v *view.View) doc.Section {
 				doc.Say(phrase.Number(a.TooLenient)).To(link), doc.Say(phrase.Number(a.TooStrict)).To(link))
 		}
 	}
-	if section.Add(table); len(table.Rows) > 0 {
-		section.Add(doc.Note(doc.Say("Agreement on whether a reply passed. Kappa discounts lucky agreement: 1 is perfect, 0 is chance. " +
-			"Too lenient: passed by the first and failed by the second. Errors that fall mostly in one arm distort its effect.")))
-	}
+	section.AddNoted(table, "Agreement on whether a reply passed. Kappa discounts lucky agreement: 1 is perfect, 0 is chance. "+
+		"Too lenient: passed by the first and failed by the second. Errors that fall mostly in one arm distort its effect.")
 	return section
 }
 
@@ -58,7 +57,8 @@ func correctedRates(v *view.View) *doc.Table {
 	table := &doc.Table{Columns: []doc.Column{doc.WordColumn("rate"), doc.FigureColumn("labels"), doc.FigureColumn("as graded"), doc.FigureColumn("corrected")}}
 	for _, rate := range v.Corrected.Rates {
 		link := v.LinkReplies(rate.Subject, view.Counting(rate.Metric, rate.Category))
-		table.AddUnder(v.Name(rate.Subject), phrase.ForMetric(rate.Metric).Noun, doc.Say(phrase.Number(rate.Labels)).To(v.LinkReplies(rate.Subject, view.Query{Count: "person"})),
+		table.AddUnder(v.Name(rate.Subject), phrase.ForMetric(rate.Metric).Noun,
+			doc.Say(phrase.Number(rate.Labels)).To(v.LinkReplies(rate.Subject, view.Query{Count: "person"})),
 			doc.Say(phrase.Percent(rate.Uncorrected)).To(link), phrase.RateCell(rate.Rate, rate.Lo, rate.Hi).To(link))
 	}
 	return table
@@ -66,11 +66,13 @@ func correctedRates(v *view.View) *doc.Table {
 
 func correctedEffects(v *view.View) *doc.Table {
 	table := &doc.Table{Columns: []doc.Column{
-		doc.WordColumn("change"), doc.FigureColumn("labels"), doc.FigureColumn("as graded"), doc.FigureColumn("corrected"), doc.FigureColumn("95% interval"), doc.WordColumn("finding"),
+		doc.WordColumn("change"), doc.FigureColumn("labels"), doc.FigureColumn("as graded"), doc.FigureColumn("corrected"),
+		doc.FigureColumn("95% interval"), doc.WordColumn("finding"),
 	}}
 	for _, effect := range v.Corrected.Effects {
 		link := v.LinkPairs(effect.Comparison, view.Counting(effect.Metric, effect.Category))
-		table.AddUnder(v.Heading(effect.Comparison), phrase.ForMetric(effect.Metric).Noun, doc.Say(phrase.Number(effect.Labels)).To(v.LinkPairs(effect.Comparison, view.Query{Count: "person"})),
+		table.AddUnder(v.Heading(effect.Comparison), phrase.ForMetric(effect.Metric).Noun,
+			doc.Say(phrase.Number(effect.Labels)).To(v.LinkPairs(effect.Comparison, view.Query{Count: "person"})),
 			doc.Say(phrase.Points(effect.Uncorrected)).To(link), doc.Say(phrase.Points(effect.Delta)).To(link),
 			phrase.IntervalCell(effect.Lo, effect.Hi).To(link), phrase.FindingCell(effect.Finding))
 	}

@@ -26,11 +26,10 @@ func flips(v *view.View) doc.Section {
 	for _, comparison := range v.Comparisons {
 		addGroup(v, table, comparison, rows[comparison])
 	}
-	if section.Add(table); len(table.Rows) > 0 {
-		section.Add(doc.Note(doc.Say("Fixed: passed only with the arm. Broken: passed only without it. "+
-			"A p under 0.05 is unlikely to be the luck of the seeds, and speaks of that fixture alone. ",
-			doc.Styled(doc.Code, "rulediff show RUN FIXTURE"), " prints the replies.")))
-	} else {
+	section.AddNoted(table, "Fixed: passed only with the arm. Broken: passed only without it. "+
+		"A p under 0.05 is unlikely to be the luck of the seeds, and speaks of that fixture alone. ",
+		doc.Styled(doc.Code, "rulediff show RUN FIXTURE"), " prints the replies.")
+	if len(table.Rows) == 0 {
 		section.Title = "Fixtures that test nothing"
 	}
 	for _, found := range v.Untempting {
