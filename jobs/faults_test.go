@@ -93,6 +93,19 @@ func TestAFaultThatDoomsEveryCallStopsTheSweep(t *testing.T) {
 	}
 }
 
+func TestAnEmptyAccountStopsASweepWhoseProbePasses(t *testing.T) {
+	opts := sweepOn(t, llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
+		if isProbe(call) { // one token is still paid for
+			return obedient(call)
+		}
+		return llmtest.Reply{Status: 402, Error: "too few credits"}
+	}}))
+	result, err := Run(t.Context(), opts)
+	if wantError(t, err, false, "too few credits"); result.Failed > 0 {
+		t.Errorf("result = %+v, want no error rows", result)
+	}
+}
+
 func TestEndlessFailuresStopASweepWhoseProbePasses(t *testing.T) {
 	opts := sweepOn(t, llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
 		if isProbe(call) {
@@ -143,7 +156,8 @@ func restart(t *testing.T, server *llmtest.Server) {
 func restartOnNotice(t *testing.T, opts *Options, server *llmtest.Server) {
 	var once sync.Once
 	opts.Notice = func(notice string) {
-		if strings.Contains(notice, "cannot be reached") {
+		// The cause that is named depends on how far the server had got with stopping.
+		if strings.Contains(notice, "waiting for a host") || strings.Contains(notice, "joins the sweep") {
 			once.Do(func() { restart(t, server) })
 		}
 	}
