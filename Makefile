@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 export VERSION
 
-.PHONY: build demo test lint dist bench check-slurm
+.PHONY: build demo demo-thinking test lint dist bench check-slurm
 .NOTPARALLEL:
 
 build:
@@ -10,6 +10,12 @@ build:
 demo: build
 	@.ci/with-model sh -c 'exec bin/rulediff run --host "$$RULEDIFF_TEST_HOST" --model "$$RULEDIFF_TEST_MODEL" \
 		--fixtures spec --fixtures quick --rule default-to-refusal --rule balanced --seeds 3 --option num_predict=128'
+
+# The first run downloads 6.2 GB and builds SmolLM3-3B from it, so this is no part of test.
+demo-thinking: build
+	@RULEDIFF_MODEL=smollm3:3b .ci/with-model sh -c 'for think in on off; do echo "Thinking $$think"; \
+		bin/rulediff run --host "$$RULEDIFF_TEST_HOST" --model "$$RULEDIFF_TEST_MODEL" --think $$think \
+		--fixtures spec --rule default-to-refusal --seeds 2 --option num_predict=2048 || exit; done'
 
 # A real model needs the processor to itself, so its tests run in a step of their own.
 test: lint

@@ -60,6 +60,19 @@ from_conda() {
 	return 1
 }
 
+# python_with FILE... leaves in $venv a Python environment with the packages
+# that the requirements files pin, installing it into the cache first.
+python_with() {
+	venv=$cache/python-$(cat "$@" | sha256 | cut -c 1-12)
+	[ -x "$venv/bin/python" ] || rm -f "$venv/.complete" # the Python behind it was removed
+	once "$venv" install_python "$@" || die "could not install the Python packages, which need Python 3.11 or later with its venv module"
+}
+
+install_python() {
+	say "Installing $* into $venv"
+	python3 -m venv "$venv" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "${@/#/--requirement=}"
+}
+
 # within SECONDS COMMAND... repeats a command until it succeeds or the time is up.
 within() {
 	local deadline=$((SECONDS + $1))
