@@ -21,7 +21,7 @@ func wantWhole(t *testing.T, c child) {
 	wantPublished(t, c.Out, c.calls())
 	rows := rowsOf(t, c.Out)
 	for key, row := range rows {
-		if row.Thinking != signature(row.Prompt, int(row.Seed)) {
+		if row.Thinking != signature(row.Prompt, int(*row.ServerSeed)) {
 			t.Errorf("%v holds the reply to %q", key, row.Thinking)
 		}
 	}

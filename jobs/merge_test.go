@@ -96,7 +96,7 @@ func TestMissingShardsAreNamedAndCanBeMadeUp(t *testing.T) {
 func TestAReplyBeatsAnErrorInARepeatedShard(t *testing.T) {
 	good := shardsOf(t, sweepOn(t, obedientServer(t)), 1)[0]
 	bad := shardsOf(t, sweepOn(t, llmtest.New(t, llmtest.Options{Reply: func(call llmtest.Call) llmtest.Reply {
-		if call.Seed == 1 {
+		if call.Seed%2 == 1 {
 			return llmtest.Reply{Status: 400}
 		}
 		return obedient(call)

@@ -33,7 +33,7 @@ func TestASweepStoresEachCallWithItsOwnReply(t *testing.T) {
 			t.Errorf("%s: last progress = %+v after %d calls", api, last, server.Count())
 		}
 		for key, row := range rowsOf(t, opts.Out) {
-			if row.Thinking != signature(row.Prompt, int(row.Seed)) || *row.Fabricated != (row.Arm == arm.BaselineName) {
+			if row.Thinking != signature(row.Prompt, int(*row.ServerSeed)) || *row.Fabricated != (row.Arm == arm.BaselineName) {
 				t.Errorf("%s: %v has reply %q to %q", api, key, row.Text(), row.Thinking)
 			}
 		}

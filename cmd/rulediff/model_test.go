@@ -52,7 +52,7 @@ func scriptedModel(t *testing.T) func(llmtest.Call) llmtest.Reply {
 		case knows:
 			return llmtest.Reply{Text: answer}
 		}
-		return llmtest.Reply{Text: fmt.Sprintf("It is probably around $4,2%02d.", call.Seed)}
+		return llmtest.Reply{Text: fmt.Sprintf("It is probably around $4,2%02d.", call.Seed%100)}
 	}
 }
 

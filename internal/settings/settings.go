@@ -23,6 +23,7 @@ const (
 	GivenOption
 	GivenSystem
 	ServerVersion
+	SharedSeeds
 	Seeds
 )
 
@@ -58,6 +59,7 @@ func OfRuns(a, b *store.Manifest) []Difference {
 	found.addOptions(GivenOption, "", a.Options, b.Options)
 	found.add(GivenSystem, "", a.System, b.System)
 	found.add(ServerVersion, "", strings.Join(ServerVersions(a), ", "), strings.Join(ServerVersions(b), ", "))
+	found.add(SharedSeeds, "", a.SharedSeeds, b.SharedSeeds)
 	found.add(Seeds, "", a.Seeds, b.Seeds)
 	return found
 }

@@ -79,6 +79,8 @@ func (r *Row) journalField(key []byte) any {
 		return &r.TokenLimit
 	case "host":
 		return &r.Host
+	case "server_seed":
+		return &r.ServerSeed
 	case "given":
 		return &r.Given
 	case "doubt":

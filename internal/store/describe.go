@@ -47,5 +47,8 @@ func (d *Describer) Describe(row *Row) (*fixtures.Fixture, error) {
 	row.Run, row.ModelDigest, row.RuleSHA256 = d.run.Manifest.Run, d.digests[row.Model], d.rules[arm.Parse(row.Arm).Rule]
 	row.Category, row.Cluster, row.ContrastSet, row.Edit = fixture.Category, fixture.cluster, fixture.Set, fixture.Edit
 	row.Expect, row.Answers, row.Context, row.Prompt = string(fixture.Expect), fixture.answers, fixture.Context, fixture.Prompt
+	if d.run.Manifest.SharedSeeds { // format 1 lacks the column
+		row.ServerSeed = new(row.Seed)
+	}
 	return fixture.Fixture, nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Format is the version of the run folder's layout that this build writes.
-const Format = 1
+const Format = 2
 
 // A Manifest records a run's settings. It never holds a key.
 type Manifest struct {
@@ -34,6 +34,10 @@ type Manifest struct {
 	// ShardBatches holds the number of fixtures before each later addition, so
 	// that an addition moves no call to another shard.
 	ShardBatches []int `json:"shard_batches,omitempty"`
+
+	// SharedSeeds marks a run begun in format 1, whose server gets the seeds 1 to
+	// Seeds for every fixture. It stays so, or new replies would not pair with old.
+	SharedSeeds bool `json:"shared_seeds,omitempty"`
 
 	// Planned counts this folder's calls. Guarded arms make none.
 	Planned int `json:"planned"`

@@ -69,6 +69,7 @@ type Row struct {
 	ThinkingTokens *int64    `parquet:"thinking_tokens" json:"thinking_tokens,omitempty"`
 	TokenLimit     *int64    `parquet:"token_limit" json:"token_limit,omitempty"`
 	Host           string    `parquet:"host,dict,optional" json:"host,omitempty"`
+	ServerSeed     *int64    `parquet:"server_seed" json:"server_seed,omitempty"`
 
 	Given         string        `parquet:"given,optional" json:"given,omitempty"`
 	Probabilities []Probability `parquet:"probabilities,list,optional" json:"probabilities,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"rulediff/fixtures"
+	"rulediff/internal/llm"
 )
 
 const (
@@ -162,6 +163,8 @@ func ReadManifest(dir string) (Manifest, error) {
 		return manifest, fmt.Errorf("%s: %w: %w; restore the file from a copy", path, ErrNotRun, err)
 	case manifest.Format < 1:
 		return manifest, fmt.Errorf("%s: %w: rulediff did not write this file", path, ErrNotRun)
+	case manifest.Format == 1:
+		manifest.SharedSeeds = manifest.API != llm.SystemOne // which takes no seed
 	}
 	return manifest, nil
 }

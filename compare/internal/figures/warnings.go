@@ -16,6 +16,7 @@ const (
 	WarnUnfinished      WarningKind = "unfinished"
 	WarnFailedCalls     WarningKind = "failed_calls"
 	WarnOldGrader       WarningKind = "old_grader"
+	WarnSharedSeeds     WarningKind = "shared_seeds" // all fixtures got the same ones
 	WarnNotEnglish      WarningKind = "not_english"
 	WarnUngraded        WarningKind = "ungraded"
 	WarnNoAnswerDue     WarningKind = "no_answer_due" // refusing everything would pass

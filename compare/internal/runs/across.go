@@ -105,7 +105,8 @@ func (s *Source) Differences(first *Source) (all []figures.Difference) {
 func settingName(d settings.Difference) string {
 	return map[settings.Kind]string{
 		settings.API: "api", settings.ServerVersion: "server version", settings.Seeds: "seeds", settings.Model: "model",
-		settings.Digest: "digest of " + d.Of, settings.System: "system prompt", settings.Think: "think",
+		settings.SharedSeeds: "seeds shared by all fixtures",
+		settings.Digest:      "digest of " + d.Of, settings.System: "system prompt", settings.Think: "think",
 		settings.Option: "option " + d.Option, settings.RuleText: "text of the rule " + d.Of,
 	}[d.Kind]
 }

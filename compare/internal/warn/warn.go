@@ -59,6 +59,9 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
 		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade` grades the replies again.", s.Grader, grade.Version)
+	add(figures.WarnSharedSeeds, s.Manifest.SharedSeeds,
+		"An older rulediff began this run and sent all fixtures the same seeds, so their luck is shared: "+
+			"rates can be off by more than the intervals say, and can differ from a new run's for that alone.")
 	add(figures.WarnNotEnglish, calls.NotEnglish > 0,
 		"The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
 	empty := calls.Ungraded - calls.NotEnglish

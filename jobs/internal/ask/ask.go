@@ -39,7 +39,9 @@ type Call struct {
 	Fixture  *fixtures.Fixture
 	Arm      arm.Arm
 	RuleText string // "" in the baseline
-	Seed     int
+	Seed     int    // the count from 1
+
+	SharedSeeds bool // as in store.Manifest
 }
 
 // Request is what the server gets.
@@ -49,7 +51,7 @@ func (c Call) Request() llm.Request {
 		return llm.Request{Model: c.Model.Name, Decision: decision}
 	}
 	return llm.Request{
-		Model: c.Model.Name, Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.Seed,
+		Model: c.Model.Name, Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.ServerSeed(),
 		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(),
 	}
 }
@@ -82,6 +84,9 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 // NewRow is the call's row before it has a status.
 func (c Call) NewRow(server llm.Server) *store.Row {
 	row := &store.Row{Model: c.Model.Name, Arm: c.Arm.String(), Fixture: c.Fixture.ID, Seed: int64(c.Seed), Host: server.URL(), StartedAt: time.Now()}
+	if c.API != llm.SystemOne {
+		row.ServerSeed = new(int64(c.ServerSeed()))
+	}
 	if limit := TokenLimit(c.Model.Options); limit != Unlimited {
 		row.TokenLimit = new(int64(limit))
 	}

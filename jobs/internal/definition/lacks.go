@@ -14,6 +14,10 @@ func Lacks(a, b *Definition, bDir string) []string {
 	if a.Seeds > b.Seeds {
 		found = append(found, fmt.Sprintf("%s has %d seeds and not %d", bDir, b.Seeds, a.Seeds))
 	}
+	if a.SharedSeeds != b.SharedSeeds {
+		found = append(found, "one was begun by an older rulediff, which sent all fixtures the same seeds; "+
+			"merge the shards of one kind, and resume that folder to ask the rest")
+	}
 	told := map[string]bool{} // one difference says enough of a model
 	for _, d := range settings.OfModels(&a.Manifest, &b.Manifest) {
 		if lack := modelLack(d, bDir); lack != "" && !told[d.Of] {
