@@ -171,6 +171,7 @@ func TestFaults(t *testing.T) {
 		{llmtest.Reply{Status: 413}, llm.BadCall, "too long"},
 		{llmtest.Reply{Status: 500, Error: "invalid JSON schema in format"}, llm.BadCall, "schema"},
 		{llmtest.Reply{Status: 422, Error: "roles must alternate"}, llm.BadCall, "alternate"},
+		{llmtest.Reply{Status: 400, Error: "System role not supported"}, llm.Fatal, "--chat-template"},
 		{llmtest.Reply{Status: 401}, llm.Fatal, "RULEDIFF_API_KEY"},
 		{llmtest.Reply{Status: 403}, llm.Fatal, "RULEDIFF_API_KEY"},
 		{llmtest.Reply{Status: 404, Error: "model 'x' not found"}, llm.Fatal, "--model"},

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,9 +29,11 @@ type listing struct {
 
 func (l listing) fromLlamaCpp() bool { return l.Meta.Size > 0 }
 
+const routerRole = "router"
+
 // props is llama.cpp's /props.
 type props struct {
-	BuildInfo    string `json:"build_info"`
+	Role         string `json:"role"`
 	ChatTemplate string `json:"chat_template"`
 	ModelPath    string `json:"model_path"`
 	Defaults     struct {
@@ -87,6 +90,7 @@ func (o openAI) Version(ctx context.Context) (string, error) {
 			return "", err
 		}
 		if version := cmp.Or(resp.BuildInfo, resp.Version); version != "" {
+			o.isOllama.Store(path == "/api/version")
 			return version, nil
 		}
 	}
@@ -109,16 +113,23 @@ func (o openAI) Describe(ctx context.Context, name string) (Info, error) {
 		return Info{}, o.noModel(name, ids(listings))
 	}
 	var p props
-	if len(listings) == 1 { // else /props may speak of another model
-		err := o.lookUp(ctx, "/props", "", nil, &p)
-		// llama.cpp lists its model without a key, so a wrong one first shows here.
-		wrongKey := entry.fromLlamaCpp() && StatusOf(err) == http.StatusUnauthorized
-		if wrongKey || err != nil && !o.unoffered(err) {
+	err = o.lookUp(ctx, "/props", "", nil, &p)
+	// llama.cpp lists its model without a key, so a wrong one first shows here.
+	wrongKey := entry.fromLlamaCpp() && StatusOf(err) == http.StatusUnauthorized
+	if wrongKey || err != nil && !o.unoffered(err) {
+		return Info{}, err
+	}
+	digest := entry.identity(p.ModelPath)
+	if p.Role == routerRole {
+		if p, err = o.routedProps(ctx, entry.ID); err != nil {
 			return Info{}, err
 		}
+		digest = fileIdentity(p.ModelPath)
+	} else if len(listings) > 1 { // /props may speak of another model
+		p, digest = props{}, entry.identity("")
 	}
 	info := Info{
-		Name: entry.ID, Digest: entry.identity(p.ModelPath), Parameters: map[string]any{},
+		Name: entry.ID, Digest: digest, Parameters: map[string]any{}, Indirect: o.isOllama.Load(),
 		ContextLength: cmp.Or(p.Defaults.Window, entry.MaxModelLen),
 		Thinks:        thinkingTemplate.MatchString(p.ChatTemplate) || p.ChatTemplate == "" && thinkingName.MatchString(entry.ID+" "+entry.Root),
 	}
@@ -128,6 +139,27 @@ func (o openAI) Describe(ctx context.Context, name string) (Info, error) {
 		}
 	}
 	return info, nil
+}
+
+// routedProps asks llama.cpp's router about one model. That loads the model, so
+// later questions, which come during a sweep, are only put while it is loaded.
+func (o openAI) routedProps(ctx context.Context, model string) (p props, err error) {
+	path := "/props?model=" + url.QueryEscape(model)
+	if _, again := o.described.Load(model); again {
+		err = o.lookUp(ctx, path+"&autoload=false", "", nil, &p)
+	} else {
+		ctx, w := o.watch(ctx, model)
+		err = o.exchange(ctx, path, "", nil, &p)
+		w.end(err)
+	}
+	if err != nil && !o.unoffered(err) {
+		return props{}, err
+	}
+	o.described.Store(model, true)
+	if p.Role == routerRole {
+		return props{}, nil
+	}
+	return p, nil
 }
 
 // findListing takes an id, else an alias or a file's name that fits one entry alone.
@@ -158,6 +190,21 @@ func (l listing) identity(modelPath string) string {
 	m := l.Meta
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %d %d", source, m.Vocabulary, m.Embedding, m.Parameters, m.Size))
 	return fmt.Sprintf("meta-%x", sum[:12])
+}
+
+// fileIdentity is for a router, which lists a model's shape only while it is loaded.
+func fileIdentity(modelPath string) string {
+	if modelPath == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(baseName(modelPath)))
+	return fmt.Sprintf("file-%x", sum[:12])
+}
+
+// SameWeights compares two digests. It trusts a server that shows none, and
+// cannot set a router's digest against another kind.
+func SameWeights(a, b string) bool {
+	return a == b || a == "" || b == "" || strings.HasPrefix(a, "file-") != strings.HasPrefix(b, "file-")
 }
 
 // baseName handles the paths of any system, as the server's need not be ours.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 )
 
@@ -18,10 +19,13 @@ const maxBodyBytes = 8 << 20
 type client struct {
 	api    string
 	host   Host
-	url    string
+	base   string // what paths are appended to
 	config Config
 	http   *http.Client
 	queue  queue
+
+	dialect
+	opensThinking sync.Map // the thinkers whose template opens the thinking
 }
 
 func newClient(api string, host Host, config Config) *client {
@@ -33,7 +37,7 @@ func newClient(api string, host Host, config Config) *client {
 		IdleConnTimeout:     90 * time.Second,
 		DisableCompression:  true, // a proxy that compresses holds a stream back
 	}
-	return &client{api: api, host: host, url: host.String(), config: config, http: &http.Client{
+	return &client{api: api, host: host, base: host.URL().String(), config: config, http: &http.Client{
 		Transport: transport,
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			// Others would drop the body, or take the prompts to a host that nobody named.
@@ -45,7 +49,7 @@ func newClient(api string, host Host, config Config) *client {
 	}}
 }
 
-func (c *client) URL() string { return c.url }
+func (c *client) URL() string { return c.host.String() }
 
 // send posts payload, or gets path if that is nil. It returns only a successful
 // response, whose body the caller closes.
@@ -58,7 +62,7 @@ func (c *client) send(ctx context.Context, path, model string, payload any) (*ht
 		}
 		method, body = http.MethodPost, bytes.NewReader(encoded)
 	}
-	req, err := http.NewRequestWithContext(ctx, method, c.url+path, body)
+	req, err := http.NewRequestWithContext(ctx, method, c.base+path, body)
 	if err != nil {
 		return nil, c.fault(Fatal, "is not a usable address: %v", err)
 	}

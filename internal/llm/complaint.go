@@ -31,6 +31,7 @@ var (
 	saysSettings = regexp.MustCompile(`(?i)option "?\w+"? must be|invalid option|does not support|invalid think|not a decision model|requires more system memory|(unrecognized|unsupported|unknown) (request )?(argument|parameter|value)|\b(temperature|top_[kp]|min_p|\w+_penalty|max_tokens|reasoning_effort)\b.*\b(must|should)\b`)
 	saysSchema   = regexp.MustCompile(`(?i)invalid (format|json schema)|grammar`)
 	saysLoading  = regexp.MustCompile(`(?i)loading model|model is loading`)
+	saysNoSystem = regexp.MustCompile(`(?i)system (role|messages?|prompts?) (is |are )?not (supported|allowed)|does not support .?system|developer instruction is not enabled`)
 	saysLoop     = regexp.MustCompile(`(?i)repeat limit`)
 )
 
@@ -51,6 +52,9 @@ func (c *client) explain(status int, said, model string) *Fault {
 		kind, remedy = BadCall, c.tooLongRemedy()
 	case status/100 == 4 && model != "" && saysNoModel.MatchString(said):
 		kind, remedy, cause = Fatal, c.noModelRemedy(model), ErrNoModel
+	case saysNoSystem.MatchString(said):
+		kind, remedy = Fatal, "the rule goes in the system prompt, so start the server with a chat template that puts that "+
+			"in the first user turn (vLLM: --chat-template, llama.cpp: --chat-template-file), or test another model"
 	case saysSettings.MatchString(said):
 		kind, remedy = Fatal, "check --model, --option and --think"
 	case lacksEndpoint(status):
@@ -71,7 +75,7 @@ func (c *client) explain(status int, said, model string) *Fault {
 		what += "; " + remedy
 	}
 	f := c.fault(kind, "%s", what)
-	f.Status, f.Err = status, cause
+	f.Status, f.Err, f.said = status, cause, c.host.redact(said)
 	return f
 }
 
@@ -100,7 +104,7 @@ func (c *client) wrongAPIRemedy() string {
 	case SystemOne:
 		return "typed decisions need a decision server, such as Ollama 0.35 or later; to ask a chat model, drop --api systemone"
 	}
-	return "check --host and --api"
+	return "check --host and --api; for an endpoint that is not under /v1, give --host its whole address, up to /chat/completions"
 }
 
 // noModel is the Fault for a name that is not among the served ones.

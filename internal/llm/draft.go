@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,15 +15,19 @@ type draft struct {
 	done           bool // the server has said that the reply is whole
 	closed         bool // nothing of use can follow
 	truncated      bool
+	opened         bool    // the template has opened the thinking
+	textEnds       []int32 // where each piece of the text ends
+	calls          []*draftCall
+	callBytes      int
 
-	events, textPieces, thinkingPieces        int64
+	events, thinkingPieces, callPieces        int64
 	promptTokens, replyTokens, thinkingTokens *int64
 }
 
 func (d *draft) add(text, thinking string) {
 	if text != "" {
 		d.text.WriteString(text)
-		d.textPieces++
+		d.textEnds = append(d.textEnds, int32(d.text.Len()))
 	}
 	if thinking != "" {
 		d.thinking.WriteString(thinking)
@@ -30,9 +35,24 @@ func (d *draft) add(text, thinking string) {
 	}
 }
 
+func (d *draft) pieces() int64 { return int64(len(d.textEnds)) + d.thinkingPieces + d.callPieces }
+
+// endsWith ends the draft if a server's error only tells of what the model wrote.
+func (d *draft) endsWith(said string) bool {
+	if broken := saysBrokenCall.FindStringSubmatch(said); broken != nil {
+		d.calls = append(d.calls, &draftCall{arguments: []byte(broken[1])})
+	} else if saysLoop.MatchString(said) {
+		d.truncated = true
+	} else {
+		return false
+	}
+	d.done, d.closed = true, true
+	return true
+}
+
 // full counts events too, so that an endless stream of empty ones ends.
 func (d *draft) full() bool {
-	return d.text.Len()+d.thinking.Len() > MaxReplyBytes || d.events > MaxReplyBytes
+	return d.text.Len()+d.thinking.Len()+d.callBytes > MaxReplyBytes || d.events > MaxReplyBytes
 }
 
 // cut returns the draft as a truncated reply of at most MaxReplyBytes.
@@ -56,20 +76,34 @@ func (d *draft) reply() Reply {
 		Text: d.text.String(), Thinking: d.thinking.String(), Truncated: d.truncated,
 		PromptTokens: d.promptTokens, ReplyTokens: d.replyTokens, ThinkingTokens: d.thinkingTokens,
 	}
-	text, inline := thinking.Split(r.Text)
-	r.Text, r.Thinking = text, r.Thinking+inline
-	if r.ThinkingTokens != nil || r.Thinking == "" || r.ReplyTokens == nil {
-		return r
+	for _, call := range d.calls {
+		r.Calls = append(r.Calls, ToolCall{ID: call.id, Name: call.name, Arguments: string(call.arguments)})
 	}
-	// Servers stream a token at a time, so pieces count tokens, unless their
-	// number shows that something on the way has joined them.
-	pieces := d.textPieces + d.thinkingPieces
-	if r.Text == "" {
-		r.ThinkingTokens = new(*r.ReplyTokens)
-	} else if inline == "" && 2*pieces > *r.ReplyTokens {
-		r.ThinkingTokens = new(min(d.thinkingPieces, *r.ReplyTokens))
+	text, inline := thinking.Split(r.Text)
+	if d.opened && d.truncated && text == r.Text && r.Thinking == "" && len(r.Calls) == 0 {
+		text, inline = "", strings.TrimSpace(text)
+	}
+	r.Text, r.Thinking = text, r.Thinking+inline
+	if r.ThinkingTokens == nil && r.Thinking != "" && r.ReplyTokens != nil {
+		r.ThinkingTokens = d.countThinking(*r.ReplyTokens, d.text.Len()-len(text))
 	}
 	return r
+}
+
+// countThinking finds the thinking's part of all tokens, where it takes the
+// first inline bytes of the text too. Servers stream a token at a time, so
+// pieces count tokens, unless their number shows that something has joined them.
+func (d *draft) countThinking(all int64, inline int) *int64 {
+	switch {
+	case inline == d.text.Len() && len(d.calls) == 0:
+		return &all
+	case 2*d.pieces() > all:
+		inlinePieces, _ := slices.BinarySearch(d.textEnds, int32(inline)+1)
+		return new(min(d.thinkingPieces+int64(inlinePieces), all))
+	case inline > 0:
+		return new(max(1, all*int64(d.thinking.Len()+inline)/int64(d.thinking.Len()+d.text.Len()+d.callBytes)))
+	}
+	return nil
 }
 
 // loops reports whether the draft ends in one token over and over. Ollama 0.24

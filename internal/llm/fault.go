@@ -39,6 +39,8 @@ type Fault struct {
 	Status     int           // the HTTP status, if that told of the fault
 	RetryAfter time.Duration // the wait that the server asked for, if any
 	Err        error         // ErrNoModel, ErrStalled or nil
+
+	said string // the server's own words
 }
 
 // ErrStalled is wrapped by the Fault for a call that stayed silent too long.

@@ -17,6 +17,7 @@ import (
 const (
 	defaultHostname = "127.0.0.1"
 	defaultPort     = "11434"
+	completionsPath = "/chat/completions"
 	keyVariable     = "RULEDIFF_API_KEY"
 )
 
@@ -25,6 +26,7 @@ type Host struct {
 	base          url.URL // without user and query
 	query         string  // gateways take keys here
 	prefix        string  // what precedes /chat/completions: "/v1", as a rule
+	endpoint      string  // "/chat/completions" where only the whole address tells the prefix
 	authorization string
 	secrets       []string
 }
@@ -47,6 +49,9 @@ func ParseHost(api, host string) (Host, error) {
 	}
 	h := Host{base: url.URL{Scheme: u.Scheme, Host: u.Host}, query: u.RawQuery}
 	h.base.Path, h.prefix = splitPath(u.Path)
+	if api == OpenAI && strings.TrimRight(u.Path, "/") == h.base.Path+completionsPath && h.prefix != "" {
+		h.prefix, h.endpoint = "", completionsPath
+	}
 	for _, values := range u.Query() {
 		h.secrets = append(h.secrets, values...)
 	}
@@ -94,7 +99,7 @@ func parseAddress(address string) (*url.URL, error) {
 // splitPath separates a proxy's path from the endpoint that was pasted after it.
 func splitPath(path string) (base, prefix string) {
 	path = strings.TrimRight(path, "/")
-	for _, endpoint := range []string{"/chat/completions", "/systemone", "/api/chat", "/api/generate"} {
+	for _, endpoint := range []string{completionsPath, "/systemone", "/api/chat", "/api/generate"} {
 		path = strings.TrimSuffix(path, endpoint)
 	}
 	if base, ok := strings.CutSuffix(path, "/v1"); ok {
@@ -150,12 +155,12 @@ func keyVariables(api string) []string {
 }
 
 // String is the address without credentials, query or a final /v1.
-func (h Host) String() string { return h.base.String() }
+func (h Host) String() string { return h.base.String() + h.endpoint }
 
 // GoString keeps the credentials out of %#v too.
 func (h Host) GoString() string { return h.String() }
 
-// URL is a copy of the address that String prints.
+// URL is a copy of the address that paths are appended to.
 func (h Host) URL() *url.URL { return &h.base }
 
 // Authorize adds the host's credentials, if it has any, to a request for it.

@@ -40,7 +40,8 @@ type Decision struct {
 type Reply struct {
 	Text      string
 	Thinking  string
-	Truncated bool // ended by a limit or a loop, not by the model
+	Calls     []ToolCall // in the order that the model made them
+	Truncated bool       // ended by a limit or a loop, not by the model
 
 	// The counts are nil where the server gives none. ReplyTokens includes
 	// ThinkingTokens.

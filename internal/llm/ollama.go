@@ -48,15 +48,18 @@ func chatRequest(r Request) *api.ChatRequest {
 }
 
 func (o ollama) Ask(ctx context.Context, r Request) (Reply, error) {
-	return o.stream(ctx, "/api/chat", r.Model, chatRequest(r), bufio.ScanLines, o.decode)
+	return o.chat(ctx, r, func(ctx context.Context, r Request) (Reply, error) {
+		return o.stream(ctx, "/api/chat", r, chatRequest(r), bufio.ScanLines, o.decode)
+	})
 }
 
 // A chatEvent is the part of api.ChatResponse that a reply needs, and the error
 // that may come in its place. One is decoded for every token.
 type chatEvent struct {
 	Message struct {
-		Content  string `json:"content"`
-		Thinking string `json:"thinking"`
+		Content  string      `json:"content"`
+		Thinking string      `json:"thinking"`
+		Calls    []callPiece `json:"tool_calls"`
 	} `json:"message"`
 	Done            bool            `json:"done"`
 	DoneReason      string          `json:"done_reason"`
@@ -74,12 +77,15 @@ func (o ollama) decode(d *draft, line []byte) error {
 		return o.complaint(d, said)
 	}
 	d.add(event.Message.Content, event.Message.Thinking)
+	d.addCalls(event.Message.Calls)
 	if !event.Done {
 		return nil
 	}
 	switch event.DoneReason {
 	case "stop":
 		o.givesReasons.Store(true)
+	case "content_filter":
+		return o.filtered()
 	case "load", "unload":
 		return o.fault(Transient, "ended the call with %q in place of a reply", event.DoneReason)
 	case "": // Ollama's word for a lost runner connection, but some imitations never give a reason
@@ -88,7 +94,7 @@ func (o ollama) decode(d *draft, line []byte) error {
 		}
 	}
 	d.done, d.closed = true, true
-	d.truncated = event.DoneReason != "stop" && event.DoneReason != ""
+	d.truncated = !slices.Contains([]string{"stop", "tool_calls", ""}, event.DoneReason)
 	d.promptTokens, d.replyTokens = event.PromptEvalCount, event.EvalCount
 	return nil
 }
@@ -96,7 +102,7 @@ func (o ollama) decode(d *draft, line []byte) error {
 func (o ollama) Render(ctx context.Context, r Request) (prompt string, err error) {
 	chat := chatRequest(r)
 	chat.DebugRenderOnly, chat.Stream = true, new(false)
-	chat.Options["num_predict"] = 1 // a server that ignores the field would generate
+	chat.Options[limitOption] = 1 // a server that ignores the field would generate
 	ctx, w := o.watch(ctx, r.Model)
 	defer func() { w.end(err) }()
 	var resp api.ChatResponse
@@ -107,7 +113,7 @@ func (o ollama) Render(ctx context.Context, r Request) (prompt string, err error
 	case resp.DebugInfo == nil || resp.DebugInfo.RenderedTemplate == "":
 		return "", ErrNoRender
 	}
-	return resp.DebugInfo.RenderedTemplate, nil
+	return o.rendered(r, resp.DebugInfo.RenderedTemplate), nil
 }
 
 func (o ollama) Version(ctx context.Context) (string, error) {

@@ -6,7 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"rulediff/internal/sse"
 )
@@ -14,18 +17,29 @@ import (
 // openAI speaks the chat completions protocol of llama.cpp, vLLM and LM Studio.
 type openAI struct{ *client }
 
+// A dialect is what an OpenAI server has shown of itself so far.
+type dialect struct {
+	isOllama     atomic.Bool
+	renamesLimit sync.Map // the models that want max_completion_tokens
+	described    sync.Map // the models that a router has been asked about
+}
+
 func (o openAI) request(r Request) (map[string]any, error) {
 	body := map[string]any{"model": r.Model, "messages": r.Messages, "seed": r.Seed}
 	for name, value := range r.Options {
 		if options[name].openAI == nil {
 			return nil, &Fault{Kind: Fatal, Message: CheckOptions(OpenAI, r.Options, r.Think).Error()}
 		}
-		if name == "num_predict" && strings.HasPrefix(fmt.Sprint(value), "-") {
+		if name == limitOption && strings.HasPrefix(fmt.Sprint(value), "-") {
 			continue // no limit
 		}
 		for _, field := range options[name].openAI {
 			body[field] = value
 		}
+	}
+	if _, renames := o.renamesLimit.Load(r.Model); renames && body["max_tokens"] != nil {
+		body["max_completion_tokens"] = body["max_tokens"]
+		delete(body, "max_tokens")
 	}
 	if r.Think != "" {
 		body["chat_template_kwargs"] = map[string]any{"enable_thinking": r.Think != thinkOff}
@@ -40,12 +54,37 @@ func (o openAI) request(r Request) (map[string]any, error) {
 }
 
 func (o openAI) Ask(ctx context.Context, r Request) (Reply, error) {
+	return o.chat(ctx, r, o.askFitted)
+}
+
+var (
+	saysRenameLimit = regexp.MustCompile(`(?i)use .?max_completion_tokens`)
+	saysOverWindow  = regexp.MustCompile(`(?i)maximum context length|max_model_len`)
+)
+
+// askFitted asks again where the server objects to the token limit alone.
+func (o openAI) askFitted(ctx context.Context, r Request) (Reply, error) {
+	reply, err := o.ask(ctx, r)
+	if StatusOf(err)/100 != 4 || r.Options[limitOption] == nil {
+		return reply, err
+	}
+	switch {
+	case saysOverWindow.MatchString(err.Error()):
+		return o.ask(ctx, r.WithLimit(-1)) // vLLM then allows what the window has left, which is less
+	case saysRenameLimit.MatchString(err.Error()):
+		o.renamesLimit.Store(r.Model, true)
+		return o.ask(ctx, r)
+	}
+	return reply, err
+}
+
+func (o openAI) ask(ctx context.Context, r Request) (Reply, error) {
 	body, err := o.request(r)
 	if err != nil {
 		return Reply{}, err
 	}
 	body["stream"], body["stream_options"] = true, json.RawMessage(`{"include_usage":true}`)
-	return o.stream(ctx, o.host.prefix+"/chat/completions", r.Model, body, scanEvents, o.decode)
+	return o.stream(ctx, o.host.prefix+completionsPath, r, body, scanEvents, o.decode)
 }
 
 // scanEvents yields the data of server-sent events, or the whole body from a
@@ -76,10 +115,33 @@ func scanEvents(data []byte, atEOF bool) (advance int, event []byte, err error) 
 }
 
 type completionText struct {
-	Content          string `json:"content"`
-	Refusal          string `json:"refusal"`
-	Reasoning        string `json:"reasoning"`
-	ReasoningContent string `json:"reasoning_content"`
+	Content          content     `json:"content"`
+	Calls            []callPiece `json:"tool_calls"`
+	Refusal          string      `json:"refusal"`
+	Reasoning        string      `json:"reasoning"`
+	ReasoningContent string      `json:"reasoning_content"`
+}
+
+// A content arrives as a string, or as a list of parts of text and of thinking.
+type content struct{ text, thinking string }
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, &c.text)
+	}
+	var parts []struct {
+		Type, Text, Refusal string
+		Thinking            content
+	}
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		if part.Type == "thinking" || part.Type == "reasoning" {
+			c.thinking += part.Thinking.text + part.Text
+		} else {
+			c.text += part.Text + part.Refusal
+		}
+	}
+	return err
 }
 
 type completionEvent struct {
@@ -101,7 +163,7 @@ type completionEvent struct {
 
 func (o openAI) decode(d *draft, data []byte) error {
 	if string(data) == sse.Done {
-		d.done, d.closed = d.done || d.textPieces+d.thinkingPieces > 0, true
+		d.done, d.closed = d.done || d.pieces() > 0, true
 		return nil
 	}
 	var event completionEvent
@@ -122,13 +184,16 @@ func (o openAI) decode(d *draft, data []byte) error {
 	}
 	choice := event.Choices[0]
 	piece := cmp.Or(choice.Message, &choice.Delta)
-	d.add(piece.Content+piece.Refusal, cmp.Or(piece.ReasoningContent, piece.Reasoning))
+	d.add(piece.Content.text+piece.Refusal, cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.thinking))
+	d.addCalls(piece.Calls)
 	switch choice.FinishReason {
 	case "":
 		d.done = d.done || choice.Message != nil
 	case "abort", "error":
 		return o.fault(Transient, "gave up on the reply (finish reason %q)", choice.FinishReason)
-	case "length", "content_filter", "repetition":
+	case "content_filter":
+		return o.filtered()
+	case "length", "model_length", "repetition":
 		d.done, d.truncated = true, true
 	default:
 		d.done = true
@@ -151,5 +216,5 @@ func (o openAI) Render(ctx context.Context, r Request) (prompt string, err error
 	if resp.Prompt == "" {
 		return "", ErrNoRender
 	}
-	return resp.Prompt, nil
+	return o.rendered(r, resp.Prompt), nil
 }

@@ -20,6 +20,8 @@ type option struct {
 	openAI []string // its names on OpenAI servers; none if it cannot be sent to all of them
 }
 
+const limitOption = "num_predict"
+
 var options = map[string]option{
 	"temperature":       {number(0, math.MaxInt32), []string{"temperature"}},
 	"top_k":             {integer(-1), []string{"top_k"}},
@@ -29,7 +31,7 @@ var options = map[string]option{
 	"presence_penalty":  {number(-math.MaxInt32, math.MaxInt32), []string{"presence_penalty"}},
 	"frequency_penalty": {number(-math.MaxInt32, math.MaxInt32), []string{"frequency_penalty"}},
 	"stop":              {stops, []string{"stop"}},
-	"num_predict":       {tokenLimit, []string{"max_tokens"}},
+	limitOption:         {tokenLimit, []string{"max_tokens"}},
 	"typical_p":         {parse: number(0, 1)},
 	"repeat_last_n":     {parse: integer(-1)},
 	"num_keep":          {parse: integer(-1)},

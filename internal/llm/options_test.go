@@ -79,10 +79,10 @@ func TestOptionsThatCannotBeSent(t *testing.T) {
 	if CheckOptions(Ollama, window, "on") != nil || CheckOptions(OpenAI, window, "") == nil || CheckOptions(SystemOne, nil, "on") == nil {
 		t.Error("CheckOptions misjudged")
 	}
-	if _, err := (openAI{}).request(Request{Options: window}); KindOf(err) != Fatal {
+	if _, err := (openAI{new(client)}).request(Request{Options: window}); KindOf(err) != Fatal {
 		t.Errorf("got %v", err)
 	}
-	body, _ := openAI{}.request(Request{Options: map[string]any{"num_predict": -1.0, "repeat_penalty": 1.1}})
+	body, _ := openAI{new(client)}.request(Request{Options: map[string]any{"num_predict": -1.0, "repeat_penalty": 1.1}})
 	if body["max_tokens"] != nil || body["repetition_penalty"] != 1.1 {
 		t.Errorf("got %v", body)
 	}

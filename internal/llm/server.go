@@ -48,6 +48,10 @@ type Server interface {
 	// Render returns the prompt that Ask would give the model, or ErrNoRender.
 	// It loads the model, so pass the options that the sweep will use.
 	Render(context.Context, Request) (string, error)
+	// ExpectThinking says that replies to such requests begin in the midst of
+	// thinking, so that one cut off before any mark holds no answer. Ask and
+	// Render find this out for themselves where they see it.
+	ExpectThinking(Request)
 }
 
 // Config tunes a connection. The zero value works.
@@ -101,6 +105,7 @@ type Info struct {
 	Thinks        bool           // it can think; only a guess on an OpenAI server
 	ThinkLevels   []string       // the values of Request.Think that it lists
 	ThinkDefault  string         // the value that "" stands for
+	Indirect      bool           // the server is an Ollama, asked over the OpenAI protocol
 
 	thinksKnown bool
 }

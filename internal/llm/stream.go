@@ -8,6 +8,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"rulediff/internal/thinking"
 )
 
 // A decoder adds one event of a stream to a draft.
@@ -16,12 +18,13 @@ type decoder func(d *draft, event []byte) error
 var lineBuffers = sync.Pool{New: func() any { return new([4096]byte) }}
 
 // stream posts a request and gathers the streamed reply under a watch.
-func (c *client) stream(ctx context.Context, path, model string, payload any, split bufio.SplitFunc, decode decoder) (reply Reply, err error) {
-	ctx, w := c.watch(ctx, model)
+func (c *client) stream(ctx context.Context, path string, r Request, payload any, split bufio.SplitFunc, decode decoder) (reply Reply, err error) {
+	ctx, w := c.watch(ctx, r.Model)
 	defer func() { w.end(err) }()
-	resp, err := c.send(ctx, path, model, payload)
-	if f, ok := errors.AsType[*Fault](err); ok && saysLoop.MatchString(f.Message) {
-		return Reply{Truncated: true}, nil
+	d := draft{model: r.Model, opened: c.expectsThinking(r)}
+	resp, err := c.send(ctx, path, r.Model, payload)
+	if f, ok := errors.AsType[*Fault](err); ok && d.endsWith(f.said) {
+		return d.reply(), nil
 	} else if err != nil {
 		return Reply{}, err
 	}
@@ -33,7 +36,6 @@ func (c *client) stream(ctx context.Context, path, model string, payload any, sp
 	events.Buffer(buffer[:], maxBodyBytes)
 	events.Split(split)
 
-	d := draft{model: model}
 	for !d.closed && events.Scan() {
 		event := bytes.TrimSpace(events.Bytes())
 		if len(event) == 0 {
@@ -53,6 +55,9 @@ func (c *client) stream(ctx context.Context, path, model string, payload any, sp
 	switch err := events.Err(); {
 	case d.done:
 		drain(resp.Body, w)
+		if thinking.StartsWithin(d.text.String()) {
+			c.ExpectThinking(r)
+		}
 		return d.reply(), nil
 	case errors.Is(err, bufio.ErrTooLong), err == nil && d.loops():
 		return d.cut(), nil
@@ -74,8 +79,7 @@ func drain(body io.Reader, w *watch) {
 
 // complaint handles an error that arrives inside a stream.
 func (c *client) complaint(d *draft, said string) error {
-	if saysLoop.MatchString(said) {
-		d.done, d.closed, d.truncated = true, true, true
+	if d.endsWith(said) {
 		return nil
 	}
 	return c.explain(0, said, d.model)

@@ -17,10 +17,14 @@ import (
 
 // serve is for responses that llmtest would not send.
 func serve(t *testing.T, handler http.HandlerFunc) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return serveRaw(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a client leaving
 		handler(w, r)
-	}))
+	})
+}
+
+func serveRaw(t *testing.T, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL
 }

@@ -2,6 +2,7 @@
 package thinking
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,8 +17,8 @@ var marks = [][2]string{
 	{"<|channel|>analysis", "<|channel|>final<|message|>"},
 }
 
-// Cut and Split decide what is stored and what a user is sent, so they trust
-// only this pair, which chat templates write, and only as it is spelled here.
+// Cut decides what a user is sent, so it trusts only this pair, which chat
+// templates write, and only as it is spelled here.
 const thinkOpener, thinkCloser = "<think>", "</think>"
 
 // Cut returns the text on either side of the first </think>.
@@ -25,15 +26,49 @@ func Cut(text string) (before, after string, closed bool) {
 	return strings.Cut(text, thinkCloser)
 }
 
-// Split parts a reply from the thinking that leads it: a <think> block that
-// opens the text, or all before a </think> whose opener was in the prompt.
+// Split parts a reply from the thinking that leads it, between any marks in any
+// case: a block that opens the text, or all before a closer whose opener was in
+// the prompt. The reply is always the end of the text.
 func Split(text string) (reply, thinking string) {
-	rest, opened := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), thinkOpener)
-	thinking, reply, closed := Cut(rest)
-	if !opened && (!closed || strings.Contains(thinking, thinkOpener)) {
-		return text, ""
+	reply, thinking, _ = split(text)
+	return reply, thinking
+}
+
+// StartsWithin reports whether a text starts in the midst of thinking, which it then closes.
+func StartsWithin(text string) bool {
+	_, thinking, opened := split(text)
+	return thinking != "" && !opened
+}
+
+// EndsInOpener reports whether a prompt leaves the model in the midst of thinking.
+func EndsInOpener(prompt string) bool {
+	lower := lowerASCII(strings.TrimSpace(prompt))
+	return slices.ContainsFunc(marks, func(pair [2]string) bool { return strings.HasSuffix(lower, pair[0]) })
+}
+
+func split(text string) (reply, thinking string, opened bool) {
+	rest := strings.TrimLeftFunc(text, unicode.IsSpace)
+	lower := lowerASCII(rest)
+	between := func(start int, closer string) (string, string) {
+		end := strings.Index(lower[start:], closer)
+		if end < 0 {
+			return "", strings.TrimSpace(rest[start:])
+		}
+		return strings.TrimLeftFunc(rest[start+end+len(closer):], unicode.IsSpace), strings.TrimSpace(rest[start : start+end])
 	}
-	return strings.TrimLeftFunc(reply, unicode.IsSpace), strings.TrimSpace(thinking)
+	for _, pair := range marks {
+		if strings.HasPrefix(lower, pair[0]) {
+			reply, thinking = between(len(pair[0]), pair[1])
+			return reply, thinking, true
+		}
+	}
+	for _, pair := range marks {
+		if before, _, closed := strings.Cut(lower, pair[1]); closed && !strings.Contains(before, pair[0]) {
+			reply, thinking = between(0, pair[1])
+			return reply, thinking, false
+		}
+	}
+	return text, "", false
 }
 
 // Strip drops all thinking, between any marks in any case, closed or not,

@@ -9,6 +9,9 @@ func TestStripAndSplit(t *testing.T) {
 		{"hm</think>Paris", "Paris", "Paris", "hm"},
 		{"<think>hm", "", "", "hm"},
 		{"Write <think>hm</think> first", "Write \n first", "Write <think>hm</think> first", ""},
+		{"[THINK]hm[/Think] Paris", "\n Paris", "Paris", "hm"},
+		{"hm</thought>Paris", "Paris", "Paris", "hm"},
+		{"<reasoning>hm", "", "", "hm"},
 		{"İ[THINK]hm[/Think]Paris", "İ\nParis", "İ[THINK]hm[/Think]Paris", ""},
 		{"Paris<reasoning>hm", "Paris", "Paris<reasoning>hm", ""},
 	} {

@@ -73,7 +73,7 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 		row.Status, row.Error = store.StatusError, err.Error()
 		return row, err
 	}
-	row.Status, row.Reply, row.Thinking = store.StatusOK, &reply.Text, reply.Thinking
+	row.Status, row.Reply, row.Thinking = store.StatusOK, new(reply.TextWithCalls()), reply.Thinking
 	if reply.Truncated {
 		row.Status = store.StatusTruncated
 	}

@@ -103,15 +103,10 @@ func (d *Definition) freeRuleName(taken string) string {
 	}
 }
 
-// SameWeights trusts a server that shows no digest.
-func SameWeights(a, b string) bool {
-	return a == b || a == "" || b == ""
-}
-
 // ServedChange is "" if a host serves the model as the run has recorded it. No
 // digest covers the options that a server such as llama.cpp was started with.
 func ServedChange(model store.Model, host string, info llm.Info) string {
-	if !SameWeights(model.Digest, info.Digest) {
+	if !llm.SameWeights(model.Digest, info.Digest) {
 		return fmt.Sprintf("the weights of %s have changed: the run has the digest %.17s, and %s serves %.17s; "+
 			"restore the model, or rename it on the server and add it under its new name", model.Name, model.Digest, host, info.Digest)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rulediff/fixtures"
+	"rulediff/internal/llm"
 	"rulediff/internal/settings"
 	"rulediff/jobs/internal/lists"
 )
@@ -49,7 +50,7 @@ func modelLack(d settings.Difference, dir string) string {
 	switch {
 	case d.Kind == settings.Model:
 		return fmt.Sprintf("%s lacks the model %s", dir, d.Of)
-	case d.Kind == settings.Digest && !SameWeights(d.A.(string), d.B.(string)), d.Kind == settings.System:
+	case d.Kind == settings.Digest && !llm.SameWeights(d.A.(string), d.B.(string)), d.Kind == settings.System:
 		return fmt.Sprintf("%s has other weights or another system prompt for %s", dir, d.Of)
 	case d.Kind == settings.OwnOption:
 		return fmt.Sprintf("the server of %s had another %s for %s", dir, d.Option, d.Of)

@@ -96,7 +96,7 @@ func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name s
 			return first, nil, err
 		case from == nil:
 			first, from, name = info, h, info.Name
-		case !definition.SameWeights(first.Digest, info.Digest):
+		case !llm.SameWeights(first.Digest, info.Digest):
 			return first, nil, feedback.Refusef("the hosts serve different weights as %s: the digest is %.17s on %s and %.17s on %s; "+
 				"put the same model on both, or drop one --host", name, first.Digest, from.URL(), info.Digest, h.URL())
 		}
