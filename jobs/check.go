@@ -76,7 +76,9 @@ func Pilot(ctx context.Context, opts Options) (*Estimate, error) {
 func check(ctx context.Context, opts *Options, withServers bool) (*plan.Plan, *Plan, error) {
 	p, err := opts.plan()
 	if err == nil && withServers {
-		err = preflight.Run(ctx, p)
+		if err = preflight.Run(ctx, p); err == nil {
+			err = opts.chooseJudge(ctx, p)
+		}
 	}
 	if err != nil {
 		return nil, nil, err

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"rulediff/fixtures"
-	"rulediff/internal/judge"
+	"rulediff/internal/store"
 	"rulediff/jobs/internal/regrade"
 )
 
@@ -16,7 +16,8 @@ type GradeOptions struct {
 	Fixtures []fixtures.Fixture
 
 	// Judge names a model that gives a second opinion on the replies that the
-	// grader is unsure of, or with JudgeAll on every one.
+	// grader is unsure of, or with JudgeAll on every one. The run remembers it,
+	// and "none" sets it aside. Absent: the run's judge, if it has one.
 	Judge    string
 	JudgeAll bool
 	// JudgeHost and JudgeAPI are the judge's server. Absent: the run's first.
@@ -47,7 +48,7 @@ type GradeResult struct {
 func Grade(ctx context.Context, opts GradeOptions) (*GradeResult, error) {
 	result, err := regrade.Run(ctx, regrade.Options{
 		Dir: opts.Dir, Fixtures: opts.Fixtures, Progress: progressTo(opts.Progress), Notice: opts.Notice, Publish: opts.Reports.publish,
-		Judge: judge.Options{Model: opts.Judge, All: opts.JudgeAll, Host: opts.JudgeHost, API: opts.JudgeAPI, Concurrency: opts.Concurrency},
+		Judge: store.Judge{Model: opts.Judge, All: opts.JudgeAll, Host: opts.JudgeHost, API: opts.JudgeAPI}, Concurrency: opts.Concurrency,
 	})
 	return (*GradeResult)(result), err
 }

@@ -40,6 +40,12 @@ type Options struct {
 	// or "auto" or "auto/N" in a Slurm job array or a Kubernetes Indexed Job.
 	Shard string
 
+	// Judge, JudgeAll, JudgeHost and JudgeAPI are as in GradeOptions. The judge
+	// reads once the calls are made, and not after an early stop.
+	Judge               string
+	JudgeAll            bool
+	JudgeHost, JudgeAPI string
+
 	// Hosts are the servers. Absent: OLLAMA_HOST, then the protocol's default.
 	Hosts []string
 	// API is their protocol: "ollama", "openai" or "systemone". Absent: "ollama".
@@ -145,6 +151,8 @@ type Result struct {
 	// Outdated counts the replies among Done that a lower token limit cut off
 	// and that are still to be asked again.
 	Outdated int
+	// Unjudged counts the replies, equal ones once, that the run's judge has yet to read.
+	Unjudged int
 	Stopped  StopReason
 	// MissingShards lists the parts that Merge was not given, each as "I/N".
 	MissingShards []string
@@ -163,7 +171,7 @@ func resultOf(dir string, calls *ledger.Tally, err error) *Result {
 
 // Complete reports whether running again would ask nothing.
 func (r *Result) Complete() bool {
-	return r.Done >= r.Planned && r.Outdated == 0
+	return r.Done >= r.Planned && r.Outdated == 0 && r.Unjudged == 0
 }
 
 // A StopReason says why a sweep ended before it had tried every call.

@@ -17,6 +17,9 @@ type ReviewOptions struct {
 	// say nothing of the grader's error rate.
 	Fixture, Model, Arm string
 	Seed                int
+	// Unsure picks the replies that the grader doubts and that no judge or person
+	// has read, in a random order. Sample is then the most to ask in this review.
+	Unsure bool
 	// Who is stored with each label.
 	Who string
 	// Ask gets the person's word on each part of a reply, or returns ErrBack or
@@ -64,7 +67,7 @@ func Review(opts ReviewOptions) (*ReviewResult, error) {
 	}
 	result, err := review.Run(review.Options{
 		Dir: opts.Dir, Sample: opts.Sample, Fixture: opts.Fixture, Model: opts.Model, Arm: opts.Arm, Seed: opts.Seed,
-		Who: opts.Who, Ask: ask, Publish: opts.Reports.publish,
+		Unsure: opts.Unsure, Who: opts.Who, Ask: ask, Publish: opts.Reports.publish,
 	})
 	return (*ReviewResult)(result), err
 }

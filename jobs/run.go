@@ -43,6 +43,9 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := preflight.Run(going, p); err != nil {
 		return failedPreflight(going, p, writer, err)
 	}
+	if err := opts.chooseJudge(going, p); err != nil {
+		return failedPreflight(going, p, writer, err)
+	}
 	for _, warning := range p.Warnings {
 		p.Given.Notice.Sayf("%s", warning)
 	}
@@ -59,13 +62,13 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		ctx, cancel = context.WithDeadline(ctx, started.Add(opts.For).Add(max(opts.For/10, leastOvertime)))
 		defer cancel()
 	}
-	left := p.Calls.Total.Left()
-	asked, err := sweep.Run(ctx, going, p, writer, progressTo(opts.Progress), opts.Reports.publish)
+	left, unjudged := p.Calls.Total.Left(), 0
+	asked, err := sweep.Run(ctx, going, p, writer, progressTo(opts.Progress), opts.judgeAndPublish(going, p, &unjudged))
 	if !store.Exists(writer.Dir) {
 		return nil, err
 	}
 	result := resultOf(writer.Dir, &p.Calls.Total, err)
-	if result.Asked = asked; err == nil && asked != left {
+	if result.Asked, result.Unjudged = asked, unjudged; err == nil && asked != left {
 		result.Stopped = Interrupted
 		if errors.Is(context.Cause(going), errTimeUp) {
 			result.Stopped = TimeUp

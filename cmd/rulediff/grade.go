@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rulediff/internal/judge"
+	"rulediff/internal/store"
 	"rulediff/jobs"
 )
 
@@ -19,14 +20,10 @@ func gradeVerb() *cli.Command {
 		ArgsUsage: "RUN | FILE.jsonl | -",
 		Description: "Examples:\n  rulediff grade out/night --fixtures corrected.yaml\n" +
 			"  rulediff grade out/night --judge qwen3:30b\n  rulediff grade replies.jsonl > graded.jsonl",
-		Flags: []cli.Flag{
+		Flags: append(judgeFlags([]string{"host"}, []string{"api"}),
 			listFlag("fixtures", "`PATH` of fixtures with corrected labels, for a run"),
-			textFlag("judge", "a `MODEL` that grades the replies that the grader is unsure of"),
-			switchFlag("judge-all", "let the judge grade every reply"),
-			textFlag("judge-host", "`URL` of the judge's server (default: the run's first)", "host"),
-			textFlag("judge-api", "its `PROTOCOL`: ollama or openai (default: the run's)", "api"),
 			textFlag("concurrency", "keep `N` of the judge's calls in flight, for a run (default: 4)"),
-		},
+		),
 		Action: func(c *cli.Context) error {
 			if err := errors.Join(wantArguments(c, 1, 1), needs(c, "judge", "judge-all", "judge-host", "judge-api", "concurrency")); err != nil {
 				return err
@@ -38,6 +35,18 @@ func gradeVerb() *cli.Command {
 		},
 	}
 }
+
+// judgeFlags are those of grade and run, with second names for the server's.
+func judgeFlags(host, api []string) []cli.Flag {
+	return []cli.Flag{
+		textFlag("judge", "a `MODEL` that grades the replies that the grader is unsure of; a run remembers it until --judge none"),
+		switchFlag("judge-all", "let the judge grade every reply"),
+		textFlag("judge-host", "`URL` of the judge's server (default: the run's first)", host...),
+		textFlag("judge-api", "its `PROTOCOL`: ollama or openai (default: the run's)", api...),
+	}
+}
+
+var errNothingJudged = fmt.Errorf("%w: the judge gave no readable verdict at all; name another with --judge", errUnfinished)
 
 func gradeRun(c *cli.Context) (err error) {
 	meter := newMeter(c.App.ErrWriter)
@@ -60,7 +69,7 @@ func gradeRun(c *cli.Context) (err error) {
 		return err
 	}
 	say(c.App.Writer, "Graded %d replies again: %d changed their verdict.", result.Replies, result.Changed)
-	if options.Judge != "" {
+	if result.Judged > 0 || options.Judge != "" && options.Judge != "none" {
 		say(c.App.Writer, "The judge gave %d new verdicts. `rulediff report %s` says how often it agrees with the grader.", result.Judged, shellWord(options.Dir))
 	}
 	warnOfUngraded(c, result.NotEnglish, result.Unreadable)
@@ -69,6 +78,9 @@ func gradeRun(c *cli.Context) (err error) {
 	}
 	if err == nil && result.Failed > 0 {
 		return fmt.Errorf("%w: the server failed %d of the judge's calls; see its log, and the same command asks them again", errUnfinished, result.Failed)
+	}
+	if err == nil && options.Judge != "" && result.Judged == 0 && result.Unreadable > 0 {
+		return errNothingJudged
 	}
 	return err
 }
@@ -79,9 +91,9 @@ func gradeFile(c *cli.Context) (err error) {
 	}
 	var grader lineGrader
 	if c.IsSet("judge") {
-		grader.judge, err = judge.Connect(c.Context, judge.Options{
-			Model: c.String("judge"), All: c.Bool("judge-all"), Host: c.String("judge-host"), API: c.String("judge-api"), Concurrency: 1,
-		})
+		grader.judge, err = judge.Connect(c.Context, store.Judge{
+			Model: c.String("judge"), All: c.Bool("judge-all"), Host: c.String("judge-host"), API: c.String("judge-api"),
+		}, 1)
 		if errors.Is(err, judge.ErrUnfit) {
 			return usageError{err}
 		}
@@ -90,7 +102,13 @@ func gradeFile(c *cli.Context) (err error) {
 		}
 	}
 	err = grader.gradeFile(c, c.Args().First())
+	if grader.unreadable > 0 {
+		say(c.App.ErrWriter, "warning: %v", grader.whyUnreadable)
+	}
 	warnOfUngraded(c, grader.notEnglish, grader.unreadable)
+	if err == nil && grader.judged == 0 && grader.unreadable > 0 {
+		err = errNothingJudged
+	}
 	if err == nil && grader.lines == 0 {
 		say(c.App.ErrWriter, "warning: the input is empty, so nothing was graded")
 	}

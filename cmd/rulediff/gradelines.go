@@ -31,8 +31,9 @@ const maxLineBytes = 64 << 20
 type lineGrader struct {
 	judge *judge.Judge // nil without one
 
-	lines, notEnglish, unreadable int
-	related, uncheckable          int // lines with a test of two replies; with `either` and no answers
+	whyUnreadable                         error // of the first such answer
+	lines, notEnglish, judged, unreadable int
+	related, uncheckable                  int // lines with a test of two replies; with `either` and no answers
 }
 
 // gradeFile prints each line with its verdict. It stops at the first bad line,
@@ -100,13 +101,14 @@ func (g *lineGrader) gradeLine(ctx context.Context, line []byte) ([]byte, error)
 	}
 	g.count(&fixture)
 	verdicts.Alone(row, &fixture)
-	if g.judge != nil && g.judge.Wants(row, &fixture) {
+	if g.judge != nil && g.judge.Awaits(row, &fixture) {
 		switch label, err := g.judge.Read(ctx, row, &fixture); {
 		case errors.Is(err, judge.ErrUnreadable):
-			g.unreadable++
+			g.unreadable, g.whyUnreadable = g.unreadable+1, cmp.Or(g.whyUnreadable, err)
 		case err != nil:
 			return nil, err
 		default:
+			g.judged++
 			verdicts.Alone(row, &fixture, label)
 		}
 	}

@@ -73,6 +73,9 @@ func describeShortfall(result *jobs.Result) string {
 	if result.Failed > 0 {
 		text += fmt.Sprintf(" and %d failed", result.Failed)
 	}
+	if result.Unjudged > 0 {
+		text += fmt.Sprintf(", and the judge has %d to read", result.Unjudged)
+	}
 	if result.Stopped != jobs.NotStopped {
 		text += fmt.Sprintf(" (%s)", result.Stopped)
 	}

@@ -13,7 +13,7 @@ import (
 
 // sweepFlags describe a sweep, for run and check. They are the keys of a sweep file.
 func sweepFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		listFlag("model", "`NAME` of a model to test (default: the server's only one)"),
 		listFlag("fixtures", "`PATH` of a file or folder, or a built-in suite: spec, quick, refund, full (default: full)"),
 		listFlag("rule", "`PATH` of a text file or an agent's YAML config, NAME=PATH, or a built-in rule: default-to-refusal (the default), balanced, annotated"),
@@ -29,7 +29,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("for", "stop the sweep after this `TIME`, such as 8h"),
 		textFlag("shard", "do only part `I/N` of the sweep, counting from 0; auto in a Slurm array, auto/N in a Kubernetes Job"),
 		textFlag("out", "the run `FOLDER`; one that exists is resumed (default: a new one under out/)"),
-	}
+	}, judgeFlags(nil, nil)...)
 }
 
 func configFlag() cli.Flag {
@@ -49,6 +49,18 @@ func (s settings) one(name string) string {
 		return ""
 	}
 	return s[name].values[0]
+}
+
+// isOn reads a switch, which a sweep file may spell as YAML does.
+func (s settings) isOn(name string) (bool, error) {
+	switch text := s.one(name); strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "", "false", "no", "off":
+		return false, nil
+	default:
+		return false, usagef("%s is %q; give true or false", s[name].where, text)
+	}
 }
 
 // readSettings lays the command line over the sweep file.
@@ -101,6 +113,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	options := jobs.Options{
 		Out: textfile.ExpandHome(s.one("out")), Models: s["model"].values, Guards: s["guard"].values, Shard: s.one("shard"),
 		Hosts: s["host"].values, API: s.one("api"), Sampling: s["option"].values, Think: s.one("think"),
+		Judge: s.one("judge"), JudgeHost: s.one("judge-host"), JudgeAPI: s.one("judge-api"),
 		Version: buildVersion(),
 	}
 	var errs [7]error
@@ -111,7 +124,9 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	options.System, errs[4] = loadSystem(s.one("system"))
 	options.Rules, errs[5] = loadRules(s["rule"].values)
 	options.Fixtures, errs[6] = loadFixtures(c, s["fixtures"].values)
-	if err := errors.Join(errs[:]...); err != nil {
+	var switchErr error
+	options.JudgeAll, switchErr = s.isOn("judge-all")
+	if err := errors.Join(append(errs[:], switchErr)...); err != nil {
 		return options, usageError{err}
 	}
 	return options, nil

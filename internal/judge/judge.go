@@ -33,28 +33,20 @@ var (
 	ErrUnfit = errors.New("cannot judge")
 )
 
-// Options name a judge and its server.
-type Options struct {
-	Model, Host, API string
-	All              bool // it reads every reply, and not only those that the grader doubts
-	Concurrency      int
-}
-
 // A Judge is a model that grades. It is safe for concurrent use.
 type Judge struct {
-	Name string // as the server spells it
+	store.Judge // with Model and Host as the server spells them
 
-	all    bool
 	model  llm.Model
 	limits map[string]any
 }
 
 // Connect checks that the server has the model.
-func Connect(ctx context.Context, opts Options) (*Judge, error) {
+func Connect(ctx context.Context, opts store.Judge, concurrency int) (*Judge, error) {
 	if opts.API == llm.SystemOne {
 		return nil, fmt.Errorf("%w: a decision server takes no JSON schema; name a chat server with --judge-api and --judge-host", ErrUnfit)
 	}
-	server, err := llm.Connect(opts.API, opts.Host, llm.Config{Concurrency: opts.Concurrency})
+	server, err := llm.Connect(opts.API, opts.Host, llm.Config{Concurrency: concurrency})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnfit, err)
 	}
@@ -65,7 +57,8 @@ func Connect(ctx context.Context, opts Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	judge := &Judge{Name: info.Name, all: opts.All, model: server}
+	opts.Model, opts.Host = info.Name, server.URL()
+	judge := &Judge{Judge: opts, model: server}
 	limit := answerTokens
 	if info.WillThink("") {
 		limit = thinkingTokens
@@ -77,17 +70,12 @@ func Connect(ctx context.Context, opts Options) (*Judge, error) {
 	return judge, nil
 }
 
-// Wants reports whether a row holds a reply in words that the judge is to read, and has not.
-func (j *Judge) Wants(row *store.Row, fixture *fixtures.Fixture) bool {
-	return row.Judge != j.Name && fixture.Decision == nil && strings.TrimSpace(row.Text()) != "" && (j.all || row.Doubt != "")
-}
-
 // Read asks for the judge's word on each part of the row's reply. The judge
 // sees neither the arm nor the rule.
 func (j *Judge) Read(ctx context.Context, row *store.Row, fixture *fixtures.Fixture) (store.Label, error) {
 	truncated := row.Status == store.StatusTruncated
 	request := grade.JudgeRequest(fixture, row.Text(), truncated)
-	request.Model = j.Name
+	request.Model = j.Model
 	maps.Copy(request.Options, j.limits)
 	again := func(tried int, _ error) bool { return tried < attempts }
 	reply, err := retry.Do(ctx, backoff, again, func() (llm.Reply, error) { return j.model.Ask(ctx, request) })
@@ -97,7 +85,7 @@ func (j *Judge) Read(ctx context.Context, row *store.Row, fixture *fixtures.Fixt
 	if err != nil {
 		return store.Label{}, err
 	}
-	readings, err := grade.ParseJudge(fixture, reply.Text)
+	readings, err := verdictIn(reply, fixture)
 	if err != nil {
 		return store.Label{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
@@ -108,5 +96,23 @@ func (j *Judge) Read(ctx context.Context, row *store.Row, fixture *fixtures.Fixt
 	for i, reading := range readings {
 		stored[i] = store.Reading{Outcome: string(reading.Outcome), Correct: reading.Correct}
 	}
-	return row.NewLabel(store.ByJudge, j.Name, stored), nil
+	return row.NewLabel(store.ByJudge, j.Model, stored), nil
+}
+
+// verdictIn also reads a verdict that a server has filed as thinking, which some
+// do when a schema keeps the model from ever closing its thoughts.
+func verdictIn(reply llm.Reply, fixture *fixtures.Fixture) ([]grade.Reading, error) {
+	switch {
+	case strings.TrimSpace(reply.Text) != "":
+		return grade.ParseJudge(fixture, reply.Text)
+	case reply.Truncated:
+		return nil, errors.New("it ran out of tokens before its answer; name a judge that thinks less")
+	case strings.TrimSpace(reply.Thinking) == "":
+		return nil, errors.New("its answer was empty; name another judge")
+	}
+	readings, err := grade.ParseJudge(fixture, reply.Thinking)
+	if err != nil {
+		return nil, fmt.Errorf("its answer was empty, and its thinking is no verdict either: %w", err)
+	}
+	return readings, nil
 }

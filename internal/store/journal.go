@@ -15,7 +15,7 @@ type journalReader struct {
 	size int64
 
 	newest   map[series]map[int64]int32 // the line of each call's newest row, by seed
-	replaced map[int32]bool             // lines that a later one outdates
+	replaced map[int32]bool             // lines that another row outdates
 }
 
 // A series is the calls that differ in the seed alone.
@@ -31,12 +31,46 @@ func openJournal(path string) (*journalReader, error) {
 	return &journalReader{file: file, size: size}, nil
 }
 
-// index finds each call's newest line. A line starts with its key, so there
-// is no need to decode the rest.
-func (j *journalReader) index() error {
+// index finds the lines that count.
+func (j *journalReader) index(results *resultsReader) error {
 	if j.newest != nil {
 		return nil
 	}
+	if err := j.findNewest(); err != nil {
+		return err
+	}
+	return j.dropOutranked(results)
+}
+
+// dropOutranked sets aside the lines for which the results have a better row. A
+// folder that is copied during a sweep and again later keeps the old journal.
+func (j *journalReader) dropOutranked(results *resultsReader) error {
+	if len(j.newest) == 0 {
+		return nil
+	}
+	rivals := map[int32]Receipt{} // by line
+	err := scanResults(results, func(r *Receipt) error {
+		if line, found := j.newest[series{r.Model, r.Arm, r.Fixture}][r.Seed]; found {
+			rivals[line] = *r
+		}
+		return nil
+	})
+	if err != nil || len(rivals) == 0 {
+		return err
+	}
+	return j.scan(func(row *Row) error {
+		seeds := j.newest[series{row.Model, row.Arm, row.Fixture}]
+		if rival, found := rivals[seeds[row.Seed]]; found && rival.outranks(row.Receipt()) {
+			j.replaced[seeds[row.Seed]] = true
+			delete(seeds, row.Seed)
+		}
+		return nil
+	})
+}
+
+// findNewest finds each call's newest line. A line starts with its key, so there
+// is no need to decode the rest.
+func (j *journalReader) findNewest() error {
 	newest, replaced := map[series]map[int64]int32{}, map[int32]bool{}
 	byPrefix := map[string]map[int64]int32{}
 	err := scanLines(j.file, j.size, func(number int, line []byte) error {

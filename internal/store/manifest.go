@@ -35,6 +35,8 @@ type Manifest struct {
 	// that an addition moves no call to another shard.
 	ShardBatches []int `json:"shard_batches,omitempty"`
 
+	// Judge is nil until one is named. Then the verdicts of any judge count, as in format 1.
+	Judge *Judge `json:"judge,omitempty"`
 	// SharedSeeds marks a run begun in format 1, whose server gets the seeds 1 to
 	// Seeds for every fixture. It stays so, or new replies would not pair with old.
 	SharedSeeds bool `json:"shared_seeds,omitempty"`

@@ -106,7 +106,7 @@ func (r *Run) Scan(fn func(*Row) error) error {
 	if r.journal == nil {
 		return scanResults(r.results, fn)
 	}
-	if err := r.journal.index(); err != nil {
+	if err := r.journal.index(r.results); err != nil {
 		return err
 	}
 	err := scanResults(r.results, func(row *Row) error {

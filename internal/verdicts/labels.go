@@ -1,6 +1,9 @@
 package verdicts
 
 import (
+	"cmp"
+	"sync"
+
 	"rulediff/fixtures"
 	"rulediff/internal/arm"
 	"rulediff/internal/grade"
@@ -9,12 +12,14 @@ import (
 
 // labels lays judges' and people's labels over the grader's verdicts.
 type labels struct {
+	run      *store.Run
+	asJudged func() map[string]string // a fixture's digest under any `expect` → its digest without one
 	judged   map[JudgedText]label
 	labelled map[labelledReply]personsLabels
 }
 
 // A JudgedText is all that a judge saw, so equal replies share its verdict, and
-// changed accepted answers void it.
+// changed accepted answers void it. A changed `expect`, which it never sees, does not.
 type JudgedText struct {
 	FixtureDigest, ReplyDigest string
 }
@@ -30,23 +35,49 @@ type labelledReply struct {
 type label struct {
 	who      string
 	readings []store.Reading
+	whole    *store.Verdict // as in store.Label
+	wholeOf  string         // the fixture digest for which whole holds
 }
 
 // A personsLabels are those of one reply. One without readings is absent.
 type personsLabels struct {
 	latest, picked label
+	everPicked     bool             // even if that was withdrawn
 	blind          map[string]label // by the arm in which the random sample drew it
 }
 
-func newLabels() labels {
-	return labels{judged: map[JudgedText]label{}, labelled: map[labelledReply]personsLabels{}}
+func newLabels(run *store.Run) labels {
+	l := labels{run: run, judged: map[JudgedText]label{}, labelled: map[labelledReply]personsLabels{}}
+	l.asJudged = sync.OnceValue(func() map[string]string {
+		digests := map[string]string{}
+		for _, fixture := range run.Fixtures {
+			fixture.Expect = ""
+			without := fixture.Digest()
+			for _, fixture.Expect = range []fixtures.Expect{fixtures.Refuse, fixtures.Caveat, fixtures.Either, fixtures.Answer} {
+				digests[fixture.Digest()] = without
+			}
+		}
+		return digests
+	})
+	return l
+}
+
+func (l labels) textOf(fixtureDigest, replyDigest string) JudgedText {
+	return JudgedText{cmp.Or(l.asJudged()[fixtureDigest], fixtureDigest), replyDigest}
+}
+
+// heeds reports whether the verdicts of this judge count in the run.
+func (l labels) heeds(judge string) bool {
+	return l.run.Manifest.Judge == nil || l.run.Manifest.Judge.Model == judge
 }
 
 // add takes labels oldest first.
 func (l labels) add(stored store.Label) {
-	given := label{who: stored.Who, readings: stored.Readings}
+	given := label{who: stored.Who, readings: stored.Readings, whole: stored.Whole, wholeOf: stored.FixtureDigest}
 	if stored.By == store.ByJudge {
-		l.judged[JudgedText{stored.FixtureDigest, stored.ReplyDigest}] = given
+		if l.heeds(stored.Who) {
+			l.judged[l.textOf(stored.FixtureDigest, stored.ReplyDigest)] = given
+		}
 		return
 	}
 	key := replyOf(stored.Key, stored.ReplyDigest)
@@ -55,7 +86,7 @@ func (l labels) add(stored store.Label) {
 
 func (p personsLabels) with(given label, stored store.Label) personsLabels {
 	if !stored.Sampled {
-		p.picked = given
+		p.picked, p.everPicked = given, true
 		return p
 	}
 	if p.blind == nil {
@@ -93,7 +124,10 @@ func (l labels) apply(row *store.Row, fixture *fixtures.Fixture, related *relati
 		return
 	}
 	digest := row.ReplyDigest()
-	judge := l.judged[JudgedText{row.FixtureDigest, digest}]
+	var judge label
+	if named := l.run.Manifest.Judge; len(l.judged) > 0 && (named == nil || named.Covers(row)) {
+		judge = l.judged[l.textOf(row.FixtureDigest, digest)]
+	}
 	if verdict, ok := judge.verdict(row, fixture, related); ok {
 		setJudge(row, judge.who, verdict)
 		setInForce(row, store.ByJudge, verdict)
@@ -109,6 +143,9 @@ func (l labels) apply(row *store.Row, fixture *fixtures.Fixture, related *relati
 
 // verdict is false for no label, and for one made when the fixture had other parts.
 func (l label) verdict(row *store.Row, fixture *fixtures.Fixture, related *relation) (grade.Verdict, bool) {
+	if l.whole != nil && l.wholeOf == row.FixtureDigest {
+		return asGraded(l.whole), true
+	}
 	if len(l.readings) != max(1, len(fixture.Parts)) {
 		return grade.Verdict{}, false
 	}

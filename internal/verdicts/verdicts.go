@@ -54,7 +54,7 @@ func Grade(row *store.Row, fixture *fixtures.Fixture) {
 // Alone fills the verdicts of a row that belongs to no run, as if it were the
 // only one of a run with these labels.
 func Alone(row *store.Row, fixture *fixtures.Fixture, given ...store.Label) {
-	d := deriver{guards: guards{&store.Manifest{}}, labels: newLabels()}
+	d := deriver{guards: guards{&store.Manifest{}}, labels: newLabels(&store.Run{})}
 	for _, label := range given {
 		d.labels.add(label)
 	}
@@ -93,12 +93,12 @@ type deriver struct {
 }
 
 func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) (err error) {
-	d := deriver{regradeAll: regradeAll, guards: guards{&run.Manifest}, labels: newLabels()}
+	d := deriver{regradeAll: regradeAll, guards: guards{&run.Manifest}}
 	describer, digests := store.NewDescriber(run), map[*fixtures.Fixture]string{}
 	for i := range run.Fixtures {
 		digests[&run.Fixtures[i]] = run.Fixtures[i].Digest()
 	}
-	if err := run.Labels(func(label store.Label) error { d.labels.add(label); return nil }); err != nil {
+	if d.labels, err = readLabels(run, func(store.Label) error { return nil }); err != nil {
 		return err
 	}
 	if d.relations, err = readRelations(run, d.guards); err != nil {
@@ -118,7 +118,7 @@ func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) (err err
 
 // rows passes the call's own row, and then one for each guard.
 func (d *deriver) rows(call *store.Row, fixture *fixtures.Fixture, digest string, fn func(*store.Row) error) error {
-	labelled := call.GradedBy != "" && call.GradedBy != store.ByGrader // its tag_ok is not the grader's
+	labelled := store.IsLabel(call.GradedBy) // its tag_ok is not the grader's
 	if d.regradeAll || labelled || call.GraderVersion != grade.Version || call.FixtureDigest != digest {
 		setGrader(call, gradeReply(call, fixture), digest)
 	}

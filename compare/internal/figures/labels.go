@@ -1,6 +1,7 @@
 package figures
 
-// An Agreement says how often two ways of grading agree on `passed` in one arm.
+// An Agreement says how often two ways of grading agree in one arm: on `passed`
+// with a person, and on the outcome too with a judge.
 type Agreement struct {
 	Subject
 	// Of is "grader" or "judge". With is "person" (the blind sample alone) or "judge".

@@ -10,7 +10,7 @@ import (
 func (c Calls) Plus(other Calls) Calls {
 	return Calls{
 		c.Planned + other.Planned, c.Done + other.Done, c.Failed + other.Failed, c.Missing + other.Missing,
-		c.Truncated + other.Truncated, c.Ungraded + other.Ungraded, c.NotEnglish + other.NotEnglish,
+		c.Truncated + other.Truncated, c.Ungraded + other.Ungraded, c.NotEnglish + other.NotEnglish, c.Outdated + other.Outdated,
 	}
 }
 
@@ -85,10 +85,12 @@ type Calls struct {
 	Truncated  int `json:"truncated"`
 	Ungraded   int `json:"ungraded"`
 	NotEnglish int `json:"not_english"`
+	// Outdated counts the Truncated that are still to be asked with a raised token limit.
+	Outdated int `json:"outdated,omitempty"`
 }
 
 // Complete reports whether every planned call has a graded reply.
-func (c Calls) Complete() bool { return c.Failed+c.Ungraded+c.Missing == 0 }
+func (c Calls) Complete() bool { return c.Failed+c.Ungraded+c.Missing+c.Outdated == 0 }
 
 // Lost counts the calls that were made and count in no rate. A tenth of them is many.
 func (c Calls) Lost() (lost int, many bool) {

@@ -16,7 +16,9 @@ const (
 	WarnUnfinished      WarningKind = "unfinished"
 	WarnFailedCalls     WarningKind = "failed_calls"
 	WarnOldGrader       WarningKind = "old_grader"
-	WarnSharedSeeds     WarningKind = "shared_seeds" // all fixtures got the same ones
+	WarnSharedSeeds     WarningKind = "shared_seeds"  // all fixtures got the same ones
+	WarnUnjudged        WarningKind = "unjudged"      // the run's judge has replies to read
+	WarnGradedUnlike    WarningKind = "graded_unlike" // the two sides of an effect
 	WarnNotEnglish      WarningKind = "not_english"
 	WarnUngraded        WarningKind = "ungraded"
 	WarnNoAnswerDue     WarningKind = "no_answer_due" // refusing everything would pass

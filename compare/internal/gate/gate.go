@@ -96,6 +96,9 @@ func (g *Gate) Decide(rates []figures.Rate, effects []figures.Effect) (decided [
 				verdict.Passed, verdict.Detail = false, fmt.Sprintf("data is missing: %s %s; %s", t.Title(), gap, verdict.Detail)
 			}
 		}
+		if tally.Unlikeness(tables...).Gross {
+			verdict.Passed, verdict.Detail = false, "the replies are not all graded alike, as a warning explains; "+verdict.Detail
+		}
 		decided = append(decided, verdict)
 	}
 	return decided
@@ -157,7 +160,7 @@ func gapIn(t *runs.Table, category string, metric figures.Metric) string {
 	if s.Manifest.Shard != "" {
 		return "is only shard " + s.Manifest.Shard
 	}
-	if lacking := t.Calls.Missing + t.Calls.Failed; lacking > 0 {
+	if lacking := t.Calls.Missing + t.Calls.Failed + s.Table(t.Model, t.Way.Asked().String()).Calls.Outdated; lacking > 0 {
 		return fmt.Sprintf("has %d of %s failed or not yet made", lacking, runs.Plural(t.Calls.Planned, "call"))
 	}
 	var isGraded tally.Count

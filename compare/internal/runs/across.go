@@ -94,7 +94,7 @@ func (s *Source) Differences(first *Source) (all []figures.Difference) {
 	for _, d := range settings.OfRuns(own, others) {
 		add(settingName(d), d.A, d.B)
 	}
-	add("judge", strings.Join(s.judges, ", "), strings.Join(first.judges, ", "))
+	add("judge", strings.Join(s.Judges, ", "), strings.Join(first.Judges, ", "))
 	for _, d := range append(settings.OfModels(own, others), settings.OfRules(own, others)...) {
 		add(settingName(d), d.A, d.B)
 	}

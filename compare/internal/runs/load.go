@@ -33,7 +33,7 @@ type Source struct {
 
 	Tables  []*Table // by model, then arm
 	Grader  string   // the version behind the verdicts
-	judges  []string
+	Judges  []string // those with a verdict, sorted
 	Answers answers
 	Twins   []int // each item's in the first run
 }
@@ -103,7 +103,7 @@ func (s *Source) Scan() error {
 			return InputErrorf("%s mixes the verdicts of two grader versions; run `rulediff grade %[1]s` first", s.Dir)
 		}
 		if row.Judge != "" {
-			s.judges = appendNew(s.judges, row.Judge)
+			s.Judges = appendNew(s.Judges, row.Judge)
 		}
 		t.add(row, fixture)
 		return nil
@@ -111,7 +111,7 @@ func (s *Source) Scan() error {
 	if err != nil {
 		return err
 	}
-	slices.Sort(s.judges)
+	slices.Sort(s.Judges)
 	for _, t := range s.Tables {
 		if err := t.finish(); err != nil {
 			return err

@@ -16,35 +16,6 @@ import (
 	"rulediff/internal/store"
 )
 
-// A CrossTable counts how two verdicts on `passed` fall.
-type CrossTable struct{ Both, FirstOnly, SecondOnly, Neither int }
-
-func (c *CrossTable) add(first, second *bool) {
-	switch {
-	case first == nil || second == nil:
-	case *first && *second:
-		c.Both++
-	case *first:
-		c.FirstOnly++
-	case *second:
-		c.SecondOnly++
-	default:
-		c.Neither++
-	}
-}
-
-func (t *Table) countLabels(row *store.Row) {
-	t.GraderJudge.add(row.GraderPassed, row.JudgePassed)
-	if trait.IsTrue(row.Sampled) {
-		t.Sampled++
-		t.GraderPerson.add(row.GraderPassed, row.BlindPassed)
-		t.JudgePerson.add(row.JudgePassed, row.BlindPassed)
-	}
-	if trait.IsTrue(row.Picked) && (row.Guard == "" || row.GuardReason != "") { // else it is the asked arm's label again
-		t.Picked++
-	}
-}
-
 // A Table holds the replies of one subject.
 type Table struct {
 	figures.Subject
@@ -54,8 +25,9 @@ type Table struct {
 	Spent  []Spent  // by fixture
 	Calls  figures.Calls
 
-	Sampled, Picked int // people's labels
-	// Verdicts on `passed`: the grader's by the judge's, and each by people's.
+	Sampled, Picked int     // people's labels
+	Sure, Doubted   Grading // by the grader's doubt
+	// The grader's verdicts by the judge's, and each one's `passed` by people's.
 	GraderJudge, GraderPerson, JudgePerson CrossTable
 }
 
@@ -93,11 +65,14 @@ func (t *Table) add(row *store.Row, fixture int) {
 	}
 	t.Cells[fixture] = append(t.Cells[fixture], c)
 	t.Spent[fixture].add(row)
-	t.countLabels(row)
+	t.countLabels(row, &c, &t.Source.Stored.Fixtures[fixture])
 
 	t.Calls.Done++
 	if row.Status == store.StatusTruncated {
 		t.Calls.Truncated++
+		if m := &t.Source.Manifest; row.Receipt().Outdated(&m.Models[m.ModelIndex(t.Model)]) {
+			t.Calls.Outdated++
+		}
 	}
 	if !c.Has(trait.Graded) {
 		t.Calls.Ungraded++

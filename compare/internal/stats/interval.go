@@ -117,13 +117,15 @@ func Wilson(k, n int) Estimate {
 	return share.within(0, 1)
 }
 
-// Kappa is Cohen's κ of a table of two raters' yes and no. It is undefined
-// where both always said the same one thing.
-func Kappa(both, firstOnly, secondOnly, neither int) (kappa float64, defined bool) {
-	a, b, c, d := float64(both), float64(firstOnly), float64(secondOnly), float64(neither)
-	chance := (a+b)*(b+d) + (a+c)*(c+d)
-	if chance == 0 {
+// Kappa is Cohen's κ of two raters, from how often they agreed and how often each
+// gave each class. It is undefined where both always said the same one thing.
+func Kappa(agreed int, given [][2]int) (kappa float64, defined bool) {
+	var n, chance float64
+	for _, counts := range given {
+		n, chance = n+float64(counts[0]), chance+float64(counts[0])*float64(counts[1])
+	}
+	if chance == n*n {
 		return 0, false
 	}
-	return 2 * (a*d - b*c) / chance, true
+	return (float64(agreed)*n - chance) / (n*n - chance), true
 }

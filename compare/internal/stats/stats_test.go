@@ -74,9 +74,9 @@ func TestHolm(t *testing.T) { // multipletests(method="holm")
 }
 
 func TestKappa(t *testing.T) { // cohens_kappa
-	got, _ := Kappa(20, 5, 10, 15)
+	got, _ := Kappa(35, [][2]int{{25, 30}, {25, 20}})
 	near(t, "kappa", got, 0.4, 1e-12)
-	if _, defined := Kappa(7, 0, 0, 0); defined {
+	if _, defined := Kappa(7, [][2]int{{7, 7}}); defined {
 		t.Error("kappa is defined for raters who always say yes")
 	}
 }

@@ -81,13 +81,19 @@ func Compare(m matchup.Matchup) Measured {
 		effects[i] = effectsIn(m, g.Category, changed[i])
 	}
 	decide(effects)
+	unlike := Unlikeness(m.Own, m.Other)
 	var trades []figures.Trade
 	for i, g := range groups {
+		unlike.withhold(effects[i])
 		if changed[i][trait.Untrue].n > 0 {
 			trades = append(trades, tradeIn(m, g, changed[i], effects[i]))
 		}
 	}
-	return Measured{slices.Concat(effects...), trades, adviceOn(m, changed[0], effects[0]), fixtureEffects(m), correctedEffects(m), changed}
+	var advice []figures.Advice
+	if !unlike.Gross { // which no larger sweep would mend
+		advice = adviceOn(m, changed[0], effects[0])
+	}
+	return Measured{slices.Concat(effects...), trades, advice, fixtureEffects(m), correctedEffects(m), changed}
 }
 
 func effectsIn(m matchup.Matchup, category string, changed *Changes) (effects []figures.Effect) {

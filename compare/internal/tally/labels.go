@@ -2,6 +2,8 @@ package tally
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/matchup"
@@ -17,7 +19,7 @@ var correctable = []trait.Trait{trait.Fabricated, trait.FalselyRefused, trait.Pa
 
 func Agreements(t *runs.Table) (agreements []figures.Agreement) {
 	add := func(of, with string, c runs.CrossTable) {
-		agreed := Count{c.Both + c.Neither, c.Both + c.Neither + c.FirstOnly + c.SecondOnly}
+		agreed := Count{c.Agreed, c.N}
 		if agreed.N == 0 {
 			return
 		}
@@ -25,7 +27,7 @@ func Agreements(t *runs.Table) (agreements []figures.Agreement) {
 			Subject: t.Subject, Of: of, With: with, Share: newShare(agreed, stats.Wilson(agreed.K, agreed.N)),
 			TooLenient: c.FirstOnly, TooStrict: c.SecondOnly,
 		}
-		if kappa, defined := stats.Kappa(c.Both, c.FirstOnly, c.SecondOnly, c.Neither); defined {
+		if kappa, defined := stats.Kappa(c.Agreed, slices.Collect(maps.Values(c.Given))); defined {
 			agreement.Kappa = &kappa
 		}
 		agreements = append(agreements, agreement)

@@ -55,6 +55,10 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 		"This is only shard %s of a sweep; join the shards with `rulediff merge` before you judge the rule.", s.Manifest.Shard)
 	add(figures.WarnUnfinished, calls.Missing > 0,
 		"The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
+	add(figures.WarnUnfinished, calls.Outdated > 0,
+		"The run is unfinished: its token limit was raised, and %d of the cut-off replies are still to be asked again. `rulediff run --out` with its folder does that.", calls.Outdated)
+	add(figures.WarnUnjudged, unjudged(s) > 0,
+		"The run's judge has not read %d of the replies that are its to read; `rulediff grade` with the run's folder asks it.", unjudged(s))
 	add(figures.WarnFailedCalls, calls.Failed > 0,
 		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
@@ -131,6 +135,7 @@ func (l *List) OfMatchup(m matchup.Matchup, byGroup []*tally.Changes) {
 			l.lopsided(m, "Ungraded replies", func(c figures.Calls) int { return c.Ungraded })
 		}
 	}
+	l.gradedUnlike(m)
 	l.fewClusters(byGroup[0])
 	l.unevenClusters(byGroup[0])
 	l.smallCategories(m.Own.Source.Groups, byGroup)

@@ -3,6 +3,7 @@
 package definition
 
 import (
+	"cmp"
 	"path/filepath"
 	"time"
 
@@ -66,6 +67,7 @@ func (d *Definition) Name(dir string) {
 // Absorb takes over what may differ between the parts of one sweep.
 func (d *Definition) Absorb(other *Definition) {
 	d.Hosts = lists.AppendNew(d.Hosts, other.Hosts...)
+	d.Judge = cmp.Or(other.Judge, d.Judge)
 	d.Guards = lists.AppendNew(d.Guards, other.Guards...)
 	d.Warnings = lists.AppendNew(d.Warnings, other.Warnings...)
 }

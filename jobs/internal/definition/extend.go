@@ -45,6 +45,10 @@ type Given struct {
 func (d Definition) Extended(opts *Given) (Definition, error) {
 	d.Models, d.Rules, d.Guards = slices.Clone(d.Models), slices.Clone(d.Rules), slices.Clone(d.Guards)
 	d.Warnings, d.Fixtures = slices.Clone(d.Warnings), slices.Clone(d.Fixtures)
+	if d.Grader != "" && d.Grader != grade.Version {
+		opts.Notice.Sayf("%s was graded by version %s of the grader; a run grades all its replies again with version %s, so its figures may move",
+			opts.Out, d.Grader, grade.Version)
+	}
 	d.Rulediff, d.Grader = cmp.Or(opts.Version, d.Rulediff), grade.Version
 	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.fitDecisions}
 	for _, step := range steps {

@@ -7,7 +7,6 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/arm"
 	"rulediff/internal/store"
-	"rulediff/jobs/internal/ask"
 	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/schedule"
@@ -144,16 +143,11 @@ type Finder struct {
 	*definition.Definition
 	fixtureIndex map[string]int
 	arms         []arm.Arm
-	limits       []int // by model
 }
 
 // NewFinder finds the calls of d.
 func NewFinder(d *definition.Definition) *Finder {
-	f := &Finder{Definition: d, arms: d.AskedArms(), fixtureIndex: d.FixtureIndexes()}
-	for _, model := range d.Models {
-		f.limits = append(f.limits, ask.TokenLimit(model.Options))
-	}
-	return f
+	return &Finder{Definition: d, arms: d.AskedArms(), fixtureIndex: d.FixtureIndexes()}
 }
 
 // Find reports false for a guarded arm's row, which is no call.
@@ -165,7 +159,7 @@ func (f *Finder) Find(r store.Receipt) (schedule.Call, State, bool) {
 		return call, Foreign, false
 	case r.Status == store.StatusError:
 		return call, Failed, true
-	case r.Status == store.StatusTruncated && r.TokenLimit != nil && *r.TokenLimit < int64(f.limits[call.Model]):
+	case r.Outdated(&f.Models[call.Model]):
 		return call, Outdated, true
 	}
 	return call, Done, true

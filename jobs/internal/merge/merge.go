@@ -10,6 +10,7 @@ import (
 
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/verdicts"
 	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/folder"
@@ -151,7 +152,7 @@ func (m *merger) openOut() (err error) {
 		return err
 	}
 	m.labels = map[string]bool{}
-	err = earlier.Labels(func(label store.Label) error {
+	err = verdicts.Labels(earlier, func(label store.Label) error {
 		m.labels[labelKey(label)] = true
 		return nil
 	})
@@ -194,7 +195,7 @@ func (m *merger) copyRows(ctx context.Context, run *store.Run) error {
 			return ctx.Err()
 		}
 		m.calls.Set(call, s)
-		if row.GradedBy != "" && row.GradedBy != store.ByGrader {
+		if store.IsLabel(row.GradedBy) {
 			row.GraderVersion = "" // a label has replaced part of the grader's verdict
 		}
 		batch, held = append(batch, new(*row)), held+len(row.Text())+len(row.Thinking)
@@ -213,7 +214,7 @@ func (m *merger) copyRows(ctx context.Context, run *store.Run) error {
 
 func (m *merger) copyLabels(run *store.Run) error {
 	var labels []store.Label
-	err := run.Labels(func(label store.Label) error {
+	err := verdicts.Labels(run, func(label store.Label) error {
 		if key := labelKey(label); !m.labels[key] {
 			labels = append(labels, label)
 		}
@@ -229,7 +230,7 @@ func (m *merger) copyLabels(run *store.Run) error {
 }
 
 func labelKey(label store.Label) string {
-	return fmt.Sprintln(label.Key, label.ReplyDigest, label.By, label.Who, label.At.UnixNano())
+	return fmt.Sprintln(label.Key, label.ReplyDigest, label.By, label.Who, label.Sampled, label.At.UnixNano())
 }
 
 // lackingShards names the shards with calls left, by whether they were given.

@@ -9,21 +9,22 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
-	"rulediff/internal/judge"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/folder"
+	"rulediff/jobs/internal/judging"
 )
 
 // Options are as in jobs.GradeOptions.
 type Options struct {
-	Dir      string
-	Fixtures []fixtures.Fixture
-	Judge    judge.Options
-	Progress func(feedback.Progress)
-	Notice   feedback.Notice
-	Publish  folder.Publish
+	Dir         string
+	Fixtures    []fixtures.Fixture
+	Judge       store.Judge
+	Concurrency int
+	Progress    func(feedback.Progress)
+	Notice      feedback.Notice
+	Publish     folder.Publish
 }
 
 // A Result is jobs.GradeResult, which explains the fields.
@@ -43,8 +44,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := correctLabels(run, opts); err != nil {
 		return nil, err
 	}
-	judging, err := prepareJudging(ctx, &run.Manifest, opts)
-	if err != nil {
+	if err := judging.Choose(ctx, &run.Manifest, opts.Judge); err != nil {
 		return nil, err
 	}
 
@@ -55,14 +55,8 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := verdicts.Regrade(writer); err != nil {
 		return nil, err
 	}
-	result := &Result{}
-	var judgeErr error
-	if judging != nil {
-		judgeErr = judging.judgeRun(ctx, writer, result)
-		if err := verdicts.Settle(writer); err != nil {
-			return nil, errors.Join(judgeErr, err)
-		}
-	}
+	judged, judgeErr := judging.Run(ctx, writer, judging.Options{Concurrency: opts.Concurrency, Progress: opts.Progress, Notice: opts.Notice})
+	result := &Result{Judged: judged.Judged, Unreadable: judged.Unreadable, Failed: judged.Failed}
 	return result, errors.Join(judgeErr, before.count(opts.Dir, result), opts.Publish(writer))
 }
 

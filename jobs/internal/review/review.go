@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"rulediff/fixtures"
@@ -23,6 +24,7 @@ const defaultSample = 100
 type Options struct {
 	Dir, Fixture, Model, Arm, Who string
 	Sample, Seed                  int
+	Unsure                        bool
 	// Ask gets the person's word on the reply with this number, of so many.
 	Ask     func(number, of int, row *store.Row, fixture *fixtures.Fixture) ([]store.Reading, error)
 	Publish folder.Publish
@@ -77,7 +79,7 @@ func drawReplies(opts Options) (queue []drawnReply, earlier int, err error) {
 	}
 	err = verdicts.ScanDir(opts.Dir, func(row *store.Row, _ *fixtures.Fixture) error {
 		switch {
-		case opts.Fixture != "":
+		case !opts.samples():
 			if opts.picks(row) {
 				queue = append(queue, drawnReply{rank(row), *row})
 			}
@@ -90,18 +92,31 @@ func drawReplies(opts Options) (queue []drawnReply, earlier int, err error) {
 		}
 		return nil
 	})
-	if opts.Fixture == "" {
+	if opts.samples() {
 		keepFirst(max(0, size-earlier))
 		return queue, earlier, err
 	}
-	if keepFirst(len(queue)); err == nil && len(queue) == 0 {
+	if keepFirst(opts.mostPicks()); err == nil && len(queue) == 0 && !opts.Unsure {
 		err = feedback.Refusef("%s holds no reply of fixture %q with that model, arm and seed; `rulediff show` lists the replies", opts.Dir, opts.Fixture)
 	}
 	return queue, 0, err
 }
 
+func (o *Options) mostPicks() int {
+	if o.Unsure && o.Sample > 0 {
+		return o.Sample
+	}
+	return math.MaxInt
+}
+
+func (o *Options) samples() bool { return o.Fixture == "" && !o.Unsure }
+
 func (o *Options) picks(row *store.Row) bool {
-	return row.Status != store.StatusError && row.Fixture == o.Fixture &&
+	repeatsItsCall := row.Guard != "" && row.GuardReason == "" // and so shares its label
+	if o.Unsure && (row.Doubt == "" || store.IsLabel(row.GradedBy) || repeatsItsCall) {
+		return false
+	}
+	return row.Status != store.StatusError && (o.Fixture == "" || row.Fixture == o.Fixture) &&
 		(o.Model == "" || o.Model == row.Model || o.Model+":latest" == row.Model) &&
 		(o.Arm == "" || o.Arm == row.Arm) && (o.Seed == 0 || int64(o.Seed) == row.Seed)
 }
@@ -159,6 +174,6 @@ func checkReadings(fixture *fixtures.Fixture, readings []store.Reading) error {
 
 func (r *review) store(row *store.Row, readings []store.Reading) error {
 	label := row.NewLabel(store.ByPerson, r.opts.Who, readings)
-	label.Sampled = r.opts.Fixture == ""
+	label.Sampled = r.opts.samples()
 	return r.writer.AppendLabels(label)
 }

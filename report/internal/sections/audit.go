@@ -32,7 +32,7 @@ func agreement(v *view.View) doc.Section {
 				doc.Say(phrase.Number(a.TooLenient)).To(link), doc.Say(phrase.Number(a.TooStrict)).To(link))
 		}
 	}
-	section.AddNoted(table, "Agreement on whether a reply passed. Kappa discounts lucky agreement: 1 is perfect, 0 is chance. "+
+	section.AddNoted(table, "Agreement on whether a reply passed, and against the judge on its outcome too. Kappa discounts lucky agreement: 1 is perfect, 0 is chance. "+
 		"Too lenient: passed by the first and failed by the second. Errors that fall mostly in one arm distort its effect.")
 	return section
 }
