@@ -46,6 +46,7 @@ type GradeResult struct {
 // People's labels stay. A judge's verdicts are stored as they come, so after an
 // error or a cancelled context the same call goes on from there.
 func Grade(ctx context.Context, opts GradeOptions) (*GradeResult, error) {
+	defer relayed(&opts.Notice, &opts.Progress).Flush()
 	result, err := regrade.Run(ctx, regrade.Options{
 		Dir: opts.Dir, Fixtures: opts.Fixtures, Progress: progressTo(opts.Progress), Notice: opts.Notice, Publish: opts.Reports.publish,
 		Judge: store.Judge{Model: opts.Judge, All: opts.JudgeAll, Host: opts.JudgeHost, API: opts.JudgeAPI}, Concurrency: opts.Concurrency,

@@ -73,7 +73,8 @@ type Options struct {
 	// goes, and as its last call ends.
 	Progress func(Progress)
 	// Notice gets a sentence for the user: a warning, or news of a host. Calls
-	// of Notice and Progress never overlap.
+	// of Notice and Progress never overlap. Run's work does not wait for them,
+	// but Run returns only once they have.
 	Notice func(string)
 	// Reports makes the files that are derived from the results.
 	Reports Reports
@@ -131,6 +132,14 @@ type Progress struct {
 	Asked   int // calls ended in this run, failed ones included
 	Elapsed time.Duration
 	Left    time.Duration // an estimate; 0 while there is none
+}
+
+// relayed replaces a job's callbacks with ones that never block it.
+func relayed(notice *func(string), progress *func(Progress)) *feedback.Relay {
+	relay := new(feedback.Relay)
+	tell := relay.Progress(progressTo(*progress))
+	*notice, *progress = relay.Notices(*notice), func(p Progress) { tell(feedback.Progress(p)) }
+	return relay
 }
 
 func progressTo(tell func(Progress)) func(feedback.Progress) {

@@ -16,7 +16,11 @@ import (
 // leastOvertime is how long calls in flight may outlast a short Options.For. Tests shorten it.
 var leastOvertime = 10 * time.Second
 
-var errTimeUp = errors.New(string(TimeUp))
+// leastPreflight is how long the checks may take under an Options.For that is shorter still.
+const leastPreflight = 2 * time.Second
+
+// ErrTimeUp is wrapped by Run's error where Options.For ran out before the sweep began.
+var ErrTimeUp = errors.New(string(TimeUp))
 
 // Run asks the calls that the run folder still lacks, and writes its results
 // and reports. An early stop is no error: see Result.Stopped. Beside an error
@@ -25,6 +29,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	started := time.Now()
 	going, cancel := untilStopped(ctx, opts.Stop)
 	defer cancel()
+	defer relayed(&opts.Notice, &opts.Progress).Flush() // once the folder is finished and unlocked
 
 	// A folder that exists is locked before it is read, and a new one is made
 	// only when all is ready.
@@ -40,11 +45,16 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := preflight.Run(going, p); err != nil {
-		return failedPreflight(going, p, writer, err)
+	checking := going
+	if opts.For > 0 {
+		checking, cancel = context.WithDeadlineCause(going, started.Add(max(opts.For, leastPreflight)), ErrTimeUp)
+		defer cancel()
 	}
-	if err := opts.chooseJudge(going, p); err != nil {
-		return failedPreflight(going, p, writer, err)
+	if err := preflight.Run(checking, p); err != nil {
+		return failedPreflight(checking, p, writer, err)
+	}
+	if err := opts.chooseJudge(checking, p); err != nil {
+		return failedPreflight(checking, p, writer, err)
 	}
 	for _, warning := range p.Warnings {
 		p.Given.Notice.Sayf("%s", warning)
@@ -57,7 +67,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		p.Name(writer.Dir)
 	}
 	if opts.For > 0 {
-		going, cancel = context.WithDeadlineCause(going, started.Add(opts.For), errTimeUp)
+		going, cancel = context.WithDeadlineCause(going, started.Add(opts.For), ErrTimeUp)
 		defer cancel()
 		ctx, cancel = context.WithDeadline(ctx, started.Add(opts.For).Add(max(opts.For/10, leastOvertime)))
 		defer cancel()
@@ -70,7 +80,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	result := resultOf(writer.Dir, &p.Calls.Total, err)
 	if result.Asked, result.Unjudged = asked, unjudged; err == nil && asked != left {
 		result.Stopped = Interrupted
-		if errors.Is(context.Cause(going), errTimeUp) {
+		if errors.Is(context.Cause(going), ErrTimeUp) {
 			result.Stopped = TimeUp
 		}
 	}
@@ -99,6 +109,9 @@ func failedPreflight(going context.Context, p *plan.Plan, writer *store.Writer, 
 	_, isInput := errors.AsType[*InputError](err)
 	if going.Err() != nil {
 		err = fmt.Errorf("stopped before the sweep began: %w", going.Err())
+	}
+	if errors.Is(context.Cause(going), ErrTimeUp) {
+		err = fmt.Errorf("%w before the servers passed their checks, so nothing was asked; see that they answer, or raise --for", ErrTimeUp)
 	}
 	if writer == nil || isInput {
 		return nil, err

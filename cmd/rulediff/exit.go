@@ -42,7 +42,7 @@ func exitCode(stderr io.Writer, err error) int {
 	switch {
 	case errors.Is(err, errGate):
 		return exitGate
-	case errors.Is(err, errUnfinished):
+	case errors.Is(err, errUnfinished), errors.Is(err, jobs.ErrTimeUp):
 		return exitUnfinished
 	case is[usageError](err), is[*jobs.InputError](err), is[*compare.InputError](err), errors.Is(err, store.ErrNotRun):
 		return exitUsage

@@ -32,7 +32,7 @@ func watchSignals(parent context.Context, notice func(string)) (ctx context.Cont
 		case <-interrupts:
 			close(stopping)
 		}
-		notice("Stopping once the calls in flight are stored. Ctrl-C again abandons them.")
+		go notice("Stopping once the calls in flight are stored. Ctrl-C again abandons them.") // the terminal may be frozen
 		select {
 		case <-ctx.Done():
 		case <-terminations:

@@ -38,13 +38,16 @@ type Fault struct {
 	Message    string
 	Status     int           // the HTTP status, if that told of the fault
 	RetryAfter time.Duration // the wait that the server asked for, if any
-	Err        error         // ErrNoModel, ErrStalled or nil
+	Err        error         // ErrNoModel, ErrStalled, ErrEmpty or nil
 
 	said string // the server's own words
 }
 
 // ErrStalled is wrapped by the Fault for a call that stayed silent too long.
 var ErrStalled = errors.New("the call stalled")
+
+// ErrEmpty is wrapped by the Fault for a reply that ended with nothing in it.
+var ErrEmpty = errors.New("the reply is empty")
 
 func (f *Fault) Error() string { return f.Message }
 func (f *Fault) Unwrap() error { return f.Err }

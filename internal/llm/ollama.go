@@ -39,7 +39,7 @@ func chatRequest(r Request) *api.ChatRequest {
 	chat.Options["seed"] = r.Seed
 	switch r.Think {
 	case "":
-	case thinkOn, thinkOff:
+	case thinkOn, ThinkOff:
 		chat.Think = &api.ThinkValue{Value: r.Think == thinkOn}
 	default:
 		chat.Think = &api.ThinkValue{Value: r.Think}
@@ -192,7 +192,7 @@ func thinkWord(value any) string {
 	case true:
 		return thinkOn
 	case false:
-		return thinkOff
+		return ThinkOff
 	}
 	level, _ := value.(string)
 	return level

@@ -42,9 +42,9 @@ func (o openAI) request(r Request) (map[string]any, error) {
 		delete(body, "max_tokens")
 	}
 	if r.Think != "" {
-		body["chat_template_kwargs"] = map[string]any{"enable_thinking": r.Think != thinkOff}
+		body["chat_template_kwargs"] = map[string]any{"enable_thinking": r.Think != ThinkOff}
 	}
-	if r.Think != "" && r.Think != thinkOn && r.Think != thinkOff {
+	if r.Think != "" && r.Think != thinkOn && r.Think != ThinkOff {
 		body["reasoning_effort"] = r.Think
 	}
 	if len(r.Schema) > 0 {

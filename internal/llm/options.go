@@ -149,18 +149,18 @@ func stops(text string) (any, error) {
 	return values, nil
 }
 
-const (
-	thinkOn  = "on"
-	thinkOff = "off"
-)
+const thinkOn = "on"
+
+// ThinkOff is the value of Request.Think that asks for no thinking.
+const ThinkOff = "off"
 
 // ParseThink turns what a user wrote into a value of Request.Think.
 func ParseThink(text string) (string, error) {
 	switch word := strings.ToLower(strings.TrimSpace(text)); word {
 	case thinkOn, "true", "yes":
 		return thinkOn, nil
-	case thinkOff, "false", "no", "none":
-		return thinkOff, nil
+	case ThinkOff, "false", "no", "none":
+		return ThinkOff, nil
 	case "", "minimal", "low", "medium", "high", "xhigh", "max":
 		return word, nil
 	}

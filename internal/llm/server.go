@@ -113,9 +113,9 @@ type Info struct {
 // WillThink reports whether the model thinks under a value of Request.Think.
 func (i Info) WillThink(think string) bool {
 	if think == "" {
-		return i.Thinks && i.ThinkDefault != thinkOff
+		return i.Thinks && i.ThinkDefault != ThinkOff
 	}
-	return think != thinkOff
+	return think != ThinkOff
 }
 
 // CheckThink refuses a value of Request.Think that the server would reject,
@@ -124,7 +124,7 @@ func (i Info) CheckThink(think string) error {
 	switch {
 	case think == "" || !i.thinksKnown:
 		return nil
-	case !i.Thinks && think != thinkOff:
+	case !i.Thinks && think != ThinkOff:
 		return fmt.Errorf("model %s cannot think; drop --think %s", i.Name, think)
 	case !i.Thinks || len(i.ThinkLevels) == 0 || think == thinkOn || slices.Contains(i.ThinkLevels, think):
 		return nil

@@ -67,7 +67,7 @@ func Attempts(err error) int {
 	switch {
 	case !MayPass(err):
 		return 1
-	case errors.Is(err, llm.ErrStalled):
+	case errors.Is(err, llm.ErrStalled), errors.Is(err, llm.ErrEmpty):
 		return 3
 	case Unavailable(err):
 		return 10

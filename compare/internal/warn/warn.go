@@ -68,9 +68,12 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 			"rates can be off by more than the intervals say, and can differ from a new run's for that alone.")
 	add(figures.WarnNotEnglish, calls.NotEnglish > 0,
 		"The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
-	empty := calls.Ungraded - calls.NotEnglish
+	empty, advice := calls.Ungraded-calls.NotEnglish, "None was cut off; `rulediff show` has their text."
+	if calls.Truncated > 0 {
+		advice = "If they were cut off before an answer, a higher `--option num_predict` may help."
+	}
 	add(figures.WarnUngraded, tally.Count{K: empty, N: calls.Done}.Fraction() >= conclude.Notable,
-		"%d of %d replies are ungraded. If they were empty or cut off before an answer, a higher `--option num_predict` may help.", empty, calls.Done)
+		"%d of %d replies are ungraded. %s", empty, calls.Done, advice)
 	add(figures.WarnNoAnswerDue, !slices.ContainsFunc(s.Items, func(i suite.Item) bool { return i.AnswerDue || i.HasAnswers }),
 		"No fixture expects an answer, so a rule that refuses everything would pass them all; add some with `expect: answer`.")
 	for _, model := range s.Manifest.Models {

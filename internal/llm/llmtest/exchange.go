@@ -1,6 +1,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -28,6 +29,11 @@ func (s *Server) serve(x *exchange) {
 			resp = object{"model": x.call.Model, "done": false, "_debug_info": object{"rendered_template": x.render()}}
 		}
 		send(x.w, resp)
+		return
+	}
+	if x.call.Prompt() == "Say hello." {
+		s.load(x)
+		x.respond(cmp.Or(s.options.Greeting, Reply{Text: "Hello."}))
 		return
 	}
 	s.locked(func() {

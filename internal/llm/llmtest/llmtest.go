@@ -22,6 +22,9 @@ type Options struct {
 	// Reply decides what each call gets. It is called concurrently, holding a
 	// slot, and not for requests that only render a prompt.
 	Reply func(Call) Reply
+	// Greeting answers the preflight's "Say hello.", which is no part of the
+	// script and is not counted. Absent: "Hello."
+	Greeting Reply
 	// Models are those served. Absent: qwen3:30b, which thinks, and smollm2:360m.
 	Models []Model
 

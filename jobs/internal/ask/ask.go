@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"strings"
 	"time"
 
 	"rulediff/fixtures"
@@ -64,7 +65,8 @@ func (c Call) SystemText() string {
 	return prompt.System(c.Model.System, c.Fixture, c.RuleText)
 }
 
-// Ask makes one attempt at the call. A failed one has its row too.
+// Ask makes one attempt at the call. A failed one has its row too, and that of
+// an empty reply is fit to store, should no other attempt bring more.
 func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 	request, row := c.Request(), c.NewRow(server)
 	reply, err := server.Ask(ctx, request)
@@ -78,6 +80,9 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 		row.Status = store.StatusTruncated
 	}
 	row.PromptTokens, row.ReplyTokens, row.ThinkingTokens = reply.PromptTokens, reply.ReplyTokens, reply.ThinkingTokens
+	if !reply.Truncated && strings.TrimSpace(*row.Reply+row.Thinking) == "" {
+		return row, &llm.Fault{Kind: llm.Transient, Message: server.URL() + " sent an empty reply", Err: llm.ErrEmpty}
+	}
 	return row, nil
 }
 
@@ -103,6 +108,8 @@ func Probe(api string, model store.Model, ruleText string, history ...fixtures.T
 			Questions: json.RawMessage(`{"up":{"type":"noul","instructions":"Is the server up?"}}`),
 		}
 	}
-	model.Options = settings.Overlaid(model.Options, map[string]any{LimitOption: 1.0})
+	if api != llm.OpenAI || TokenLimit(model.Options) != Unlimited { // no limit may be what such a server needs
+		model.Options = settings.Overlaid(model.Options, map[string]any{LimitOption: 1.0})
+	}
 	return Call{API: api, Model: &model, Fixture: &fixture, RuleText: ruleText}.Request()
 }

@@ -103,6 +103,20 @@ func (d *Definition) freeRuleName(taken string) string {
 	}
 }
 
+// VersionWarning is "" unless two hosts of a run are known to differ in version.
+func VersionWarning(a, b store.Host) string {
+	switch {
+	case a.Version == b.Version || a.Version == "" || b.Version == "":
+		return ""
+	case a.URL == b.URL:
+		return fmt.Sprintf("%s went from version %s to %s during this run; replies from before and after may differ", a.URL, a.Version, b.Version)
+	case a.URL > b.URL:
+		a, b = b, a
+	}
+	return fmt.Sprintf("%s has server version %s and %s has %s; their sampling defaults and templates may differ, so put one version on both",
+		a.URL, a.Version, b.URL, b.Version)
+}
+
 // ServedChange is "" if a host serves the model as the run has recorded it. No
 // digest covers the options that a server such as llama.cpp was started with.
 func ServedChange(model store.Model, host string, info llm.Info) string {

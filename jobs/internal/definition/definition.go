@@ -66,6 +66,11 @@ func (d *Definition) Name(dir string) {
 
 // Absorb takes over what may differ between the parts of one sweep.
 func (d *Definition) Absorb(other *Definition) {
+	for _, a := range d.Hosts {
+		for _, b := range other.Hosts {
+			d.Warn(VersionWarning(a, b))
+		}
+	}
 	d.Hosts = lists.AppendNew(d.Hosts, other.Hosts...)
 	d.Judge = cmp.Or(other.Judge, d.Judge)
 	d.Guards = lists.AppendNew(d.Guards, other.Guards...)

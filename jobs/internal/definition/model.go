@@ -42,6 +42,20 @@ func (d *Definition) NewModel(info llm.Info) store.Model {
 	return model
 }
 
+// AllowThinking gives a model the token limit of one that thinks, unless the user has set one.
+func (d *Definition) AllowThinking(model *store.Model) (raised bool) {
+	if raised = d.Options[ask.LimitOption] == nil && ask.TokenLimit(model.Options) < defaultThinkingLimit; raised {
+		model.Options[ask.LimitOption] = float64(defaultThinkingLimit)
+	}
+	return raised
+}
+
+// ThinksAnyway is the warning for a model that thinks when told not to.
+func (d *Definition) ThinksAnyway(model int) string {
+	return d.Models[model].Name + " thinks although --think is off, so this run does not show how it does without thinking; " +
+		"for that, test a variant that does not think"
+}
+
 // OwnSampling is the model's own options that shape its replies in this sweep.
 func (d *Definition) OwnSampling(info llm.Info) map[string]any {
 	own := maps.Clone(info.Parameters)

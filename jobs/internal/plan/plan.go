@@ -130,6 +130,14 @@ func (p *Plan) sameModel(stored, given string) bool {
 
 // noteSurprises tells of input that is valid but may not be what was meant.
 func (p *Plan) noteSurprises() {
+	earlier := map[string]string{}
+	for _, pair := range p.Given.Sampling {
+		name, _, _ := strings.Cut(pair, "=")
+		if name = strings.TrimSpace(name); earlier[name] != "" && name != "stop" { // stops add up
+			p.Given.Notice.Sayf("--option %s is given twice, so %s replaces %s", name, pair, earlier[name])
+		}
+		earlier[name] = pair
+	}
 	for i := len(p.Was.Rules); i < len(p.Rules); i++ {
 		rule := p.Rules[i]
 		if first := slices.IndexFunc(p.Rules, func(other store.Rule) bool { return other.Text == rule.Text }); first < i {

@@ -84,8 +84,14 @@ func (h *host) attempt(ctx context.Context, job schedule.Job) (*store.Row, sched
 	if excused || spare > 0 {
 		return nil, job
 	}
-	if inARow, isDoomed := h.failures.add(job.Call, err, p.Calls.At(job.Call) == ledger.Missing); isDoomed {
+	inARow, isDoomed := h.failures.add(job.Call, err, p.Calls.At(job.Call) == ledger.Missing)
+	if isDoomed {
 		h.giveUp(job.Model, fmt.Errorf("%d calls in a row failed, the last because %w", inARow, err))
+	}
+	// A call that stays empty among others that don't is the model's silence. A series is the server's.
+	if errors.Is(err, llm.ErrEmpty) && inARow > HopelessModel {
+		row = p.Call(job.Call).NewRow(h)
+		row.Status, row.Error = store.StatusError, err.Error()
 	}
 	return row, job
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"rulediff/internal/llm"
 	"rulediff/internal/retry"
 	"rulediff/internal/settings"
+	"rulediff/internal/store"
 	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/lists"
@@ -89,6 +91,9 @@ func (p checker) defaultModel(ctx context.Context, h *plan.Server) (string, erro
 func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name string) (first llm.Info, from *plan.Server, err error) {
 	for _, h := range hosts {
 		info, err := retry.Briefly(ctx, func() (llm.Info, error) { return h.Describe(ctx, name) })
+		if err == nil {
+			err = p.checkUnchanged(h, info)
+		}
 		switch {
 		case err != nil && p.spare(h, p.ModelIndex(name), err):
 			continue
@@ -107,6 +112,21 @@ func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name s
 	return first, from, nil
 }
 
+// A changedModel is served otherwise than when its stored replies were made.
+type changedModel struct{ error }
+
+func (e changedModel) Unwrap() error { return e.error }
+
+func (p checker) checkUnchanged(h *plan.Server, info llm.Info) error {
+	if !p.History.Models[info.Name] {
+		return nil
+	}
+	if change := definition.ServedChange(p.Models[p.ModelIndex(info.Name)], h.URL(), info); change != "" {
+		return changedModel{definition.ChangedError(p.Given.Out, change)}
+	}
+	return nil
+}
+
 func (p checker) settleModel(info llm.Info, from *plan.Server) error {
 	if err := info.CheckThink(p.Think); err != nil {
 		return &feedback.InputError{Err: err}
@@ -118,12 +138,18 @@ func (p checker) settleModel(info llm.Info, from *plan.Server) error {
 	case !p.History.Models[info.Name]:
 		p.Models[i] = p.NewModel(info)
 	}
-	if change := definition.ServedChange(p.Models[i], from.URL(), info); change != "" {
-		return definition.ChangedError(p.Given.Out, change)
+	p.described[i] = info
+	p.fitWindow(&p.Models[i], info)
+	p.Warn(p.GreedyWarning(&p.Models[i], info))
+	if info.Indirect {
+		p.Warn(fmt.Sprintf("%s is an Ollama, which under --api openai sets temperature and top_p to 1 unless --option gives them, "+
+			"may ignore --think, and cuts long prompts; use --api ollama", from.URL()))
 	}
-	if warning := p.FitWindow(&p.Models[i], info); warning != "" {
+	return nil
+}
+
+func (p checker) fitWindow(model *store.Model, info llm.Info) {
+	if warning := p.FitWindow(model, info); warning != "" {
 		p.Given.Notice.Sayf("%s", warning)
 	}
-	p.Warn(p.GreedyWarning(&p.Models[i], info))
-	return nil
 }

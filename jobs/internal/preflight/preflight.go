@@ -5,19 +5,23 @@ package preflight
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"rulediff/internal/llm"
 	"rulediff/internal/retry"
 	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/lists"
 	"rulediff/jobs/internal/plan"
 )
 
-type checker struct{ *plan.Plan }
+type checker struct {
+	*plan.Plan
+	described map[int]llm.Info // by model
+}
 
 // Run settles the models with the servers, and makes sure that those with
 // calls left can be swept. One host that answers is enough.
@@ -25,7 +29,7 @@ func Run(ctx context.Context, planned *plan.Plan) error {
 	if !planned.NeedsServer() {
 		return nil
 	}
-	p := checker{planned}
+	p := checker{planned, map[int]llm.Info{}}
 	up, err := p.greet(ctx)
 	if err != nil {
 		return err
@@ -68,7 +72,7 @@ func (p checker) greet(ctx context.Context) ([]*plan.Server, error) {
 			continue
 		}
 		up = append(up, h)
-		p.noteUpgrade(records[i])
+		p.noteVersion(records[i], records[:i])
 	}
 	if len(up) == 0 {
 		return nil, errors.Join(absences...)
@@ -80,12 +84,14 @@ func (p checker) greet(ctx context.Context) ([]*plan.Server, error) {
 	return up, nil
 }
 
-// noteUpgrade warns of a new server version, whose sampling defaults may differ.
-func (p checker) noteUpgrade(now store.Host) {
-	for _, was := range p.Was.Hosts {
-		if was.URL == now.URL && was.Version != "" && now.Version != "" && was.Version != now.Version && len(p.History.Models) > 0 {
-			p.Warn(fmt.Sprintf("%s went from version %s to %s during this run; replies from before and after may differ", now.URL, was.Version, now.Version))
-		}
+// noteVersion warns of a second server version in one run, whose sampling
+// defaults and templates may differ for the same weights.
+func (p checker) noteVersion(now store.Host, others []store.Host) {
+	if len(p.History.Models) > 0 {
+		others = slices.Concat(others, p.Was.Hosts)
+	}
+	for _, other := range others {
+		p.Warn(definition.VersionWarning(other, now))
 	}
 }
 
@@ -97,8 +103,8 @@ func (p checker) noteAbsence(cause error) {
 // A new model is refused, but a stored one cannot be taken out of its run, and
 // must not block the others.
 func (p checker) spare(h *plan.Server, model int, err error) bool {
-	kind := llm.KindOf(err)
-	if model < 0 || model >= len(p.Was.Models) || kind == 0 || kind == llm.Down {
+	_, hasChanged := errors.AsType[changedModel](err)
+	if kind := llm.KindOf(err); model < 0 || model >= len(p.Was.Models) || kind == 0 && !hasChanged || kind == llm.Down {
 		return false
 	}
 	h.Lacks[model] = err

@@ -31,6 +31,7 @@ func (p checker) checkRules(ctx context.Context) error {
 		trials := p.tryRules(ctx, model)
 		anyPassed := slices.ContainsFunc(trials, func(t trial) bool { return t.err == nil })
 		for _, t := range trials {
+			p.allowFor(t.habits, model)
 			switch {
 			case t.err == nil && !t.proven:
 				p.Warn(fmt.Sprintf("could not make sure that the rules reach %s: its server shows neither the prompt that it builds "+
@@ -46,10 +47,11 @@ func (p checker) checkRules(ctx context.Context) error {
 	return nil
 }
 
-// A trial is what RulesReach found on one host.
+// A trial is what the checks of a model found on one host.
 type trial struct {
 	host   *plan.Server
 	proven bool
+	habits habits
 	err    error
 }
 
@@ -64,12 +66,14 @@ func (p checker) tryRules(ctx context.Context, model int) []trial {
 	for i, h := range hosts {
 		group.Go(func() {
 			proven, err := RulesReach(trying, &p.Definition, h, p.Models[model])
+			var found habits
 			if err == nil {
+				found = p.observe(trying, h, model)
 				time.AfterFunc(Lateness, cancel)
 			} else if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 				err = &llm.Fault{Kind: llm.Down, Message: fmt.Sprintf("%s has not answered for %s yet", h.URL(), name)}
 			}
-			trials[i] = trial{h, proven, err}
+			trials[i] = trial{h, proven, found, err}
 		})
 	}
 	ended := make(chan struct{})

@@ -2,8 +2,10 @@ package sweep
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"rulediff/internal/llm"
 	"rulediff/internal/store"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/ledger"
@@ -24,6 +26,7 @@ type meter struct {
 
 type modelMeter struct {
 	left, asked, cutOff int
+	hasThought          bool
 	busyMS              float64
 }
 
@@ -70,7 +73,12 @@ func (s *sweep) Count(model int, row *store.Row) {
 		m.cutOff++
 	}
 	isMostlyCutOff := m.asked == firstCalls && m.cutOff > firstCalls/2 && m.left > firstCalls
+	isFirstThought := row.Thinking != "" && !m.hasThought
+	m.hasThought = m.hasThought || isFirstThought
 	s.mu.Unlock()
+	if isFirstThought && s.Models[model].Think == llm.ThinkOff && !slices.Contains(s.Warnings, s.ThinksAnyway(model)) {
+		s.Notify("%s", s.ThinksAnyway(model))
+	}
 	if isMostlyCutOff {
 		s.Notify("most of the first %d replies of %s were cut off; if you stop and raise --option num_predict, only those are asked again", firstCalls, row.Model)
 	}
@@ -99,7 +107,5 @@ func (s *sweep) reportProgress() {
 		Elapsed: time.Since(s.meter.started), Left: s.meter.timeLeft(),
 	}
 	s.mu.Unlock()
-	s.telling.Lock()
-	defer s.telling.Unlock()
 	s.progress(progress)
 }

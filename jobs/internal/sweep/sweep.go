@@ -25,13 +25,12 @@ type sweep struct {
 
 	mu    sync.Mutex // guards the ledger and the meter
 	meter meter
-
-	telling sync.Mutex // keeps the callbacks from overlapping
 }
 
 // Run saves a plan and asks the calls that it has left. It starts none once
 // going has ended, and abandons those in flight once ctx has. Where the plan
-// adds nothing, it only publishes. asked counts the calls that ended.
+// adds nothing, it only publishes. asked counts the calls that ended. The plan's
+// notices and progress are called concurrently, and must not block.
 func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, progress func(feedback.Progress), publish folder.Publish) (asked int, err error) {
 	if p.AddsNothing() {
 		return 0, publish(writer)
@@ -69,12 +68,8 @@ func (s *sweep) Post(call schedule.Call, row *store.Row) (commit store.Commit, e
 	return commit, err
 }
 
-// Notify never overlaps a report of progress.
-func (s *sweep) Notify(format string, args ...any) {
-	s.telling.Lock()
-	defer s.telling.Unlock()
-	s.Given.Notice.Sayf(format, args...)
-}
+// Notify tells the user.
+func (s *sweep) Notify(format string, args ...any) { s.Given.Notice.Sayf(format, args...) }
 
 // Left counts the calls of a model that are still to be asked.
 func (s *sweep) Left(model int) int {
