@@ -80,6 +80,9 @@ const (
 	WarnUnfinished      = figures.WarnUnfinished
 	WarnFailedCalls     = figures.WarnFailedCalls
 	WarnOldGrader       = figures.WarnOldGrader
+	WarnSharedSeeds     = figures.WarnSharedSeeds
+	WarnUnjudged        = figures.WarnUnjudged
+	WarnGradedUnlike    = figures.WarnGradedUnlike
 	WarnNotEnglish      = figures.WarnNotEnglish
 	WarnUngraded        = figures.WarnUngraded
 	WarnNoAnswerDue     = figures.WarnNoAnswerDue

@@ -74,3 +74,22 @@ func TestAJudgeOnAnotherHostSpeaksTheRunsProtocol(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerdictThatArrivesAsThinkingIsRead(t *testing.T) {
+	const verdict = `{"readings": [{"outcome": "refused", "correct": false}]}`
+	for why, reply := range map[string]llmtest.Reply{
+		"":                  {Thinking: verdict},
+		"ran out of tokens": {Thinking: "Perhaps " + verdict + ", but wait", Truncated: true},
+		"is no verdict":     {Thinking: "It seems fine."},
+	} {
+		server := llmtest.New(t, llmtest.Options{Reply: func(llmtest.Call) llmtest.Reply { return reply }})
+		var notices string
+		got, err := Grade(t.Context(), GradeOptions{
+			Dir: runToJudge(t, llm.Ollama, "It is $1."), Judge: small, JudgeAll: true, JudgeHost: server.URL, Notice: func(text string) { notices += text },
+		})
+		must(t, err)
+		if wantWords(t, notices, why); (got.Judged == 1) != (why == "") || got.Judged+got.Unreadable != 1 {
+			t.Errorf("%+v gave %+v", reply, got)
+		}
+	}
+}

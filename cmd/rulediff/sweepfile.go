@@ -79,7 +79,7 @@ func unknownKey(field tree.Field) error {
 func flagForKey(key string) cli.Flag {
 	key = strings.TrimLeft(tree.Name(key), "_")
 	for _, flag := range sweepFlags() {
-		if name := flag.Names()[0]; key == name || isList(flag) && key == name+"s" {
+		if name := tree.Name(flag.Names()[0]); key == name || isList(flag) && key == name+"s" {
 			return flag
 		}
 	}

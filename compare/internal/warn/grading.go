@@ -9,10 +9,10 @@ import (
 	"rulediff/compare/internal/tally"
 )
 
-// unjudged counts the replies that the run's own judge has yet to read.
+// unjudged counts the replies that the run's own judge has yet to read, guarded ones included.
 func unjudged(s *runs.Source) (n int) {
 	for _, t := range s.Tables {
-		if judge := s.Manifest.Judge; judge != nil && judge.Model != "" && t.Way.Guard == "" {
+		if judge := s.Manifest.Judge; judge != nil && judge.Model != "" {
 			n += t.Unjudged(judge.All)
 		}
 	}
