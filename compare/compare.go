@@ -2,14 +2,17 @@
 // and gate decisions, and makes every judgement that a report tells.
 //
 // The work lies under internal: runs reads the folders, matchup pairs their
-// tables, tally counts, conclude, warn and gate judge, and browse and sample
+// tables, tally counts, conclude, recommend, warn and gate judge, and browse and sample
 // fetch pairs of replies.
 package compare
 
 import (
+	"cmp"
+
 	"rulediff/compare/internal/browse"
 	"rulediff/compare/internal/gate"
 	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/recommend"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/sample"
 	"rulediff/compare/internal/stats"
@@ -25,6 +28,12 @@ type Options struct {
 	AgainstModel string
 	// Gates are conditions such as "draft:fabrication<=0.05"; see docs/gates.md.
 	Gates []string
+	// Arms limits the result to those arms and the baseline; an entry may list
+	// several with commas. The others still count where a conclusion allows for the number of arms.
+	Arms []string
+	// MaxCost is how far the recommended option's right answers may fall and its
+	// false refusals rise, as a fraction. Nil is 0.1.
+	MaxCost *float64
 }
 
 // Runs reports on one run folder, or sets several against the first; if that
@@ -33,6 +42,9 @@ type Options struct {
 func Runs(dirs []string, options Options) (*Result, error) {
 	if len(dirs) == 0 {
 		return nil, runs.InputErrorf("name at least one run folder")
+	}
+	if limit := options.MaxCost; limit != nil && !(*limit >= 0 && *limit <= 1) {
+		return nil, runs.InputErrorf("the most cost is %g; give a fraction from 0 to 1", *limit)
 	}
 	var sources []*runs.Source
 	for i, name := range runs.NameFolders(dirs) {
@@ -48,6 +60,9 @@ func Runs(dirs []string, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := matchup.Only(sources, options.Arms, options.Against); err != nil {
+		return nil, err
+	}
 	gates, err := gate.Parse(options.Gates, sources, matchups)
 	if err != nil {
 		return nil, err
@@ -60,11 +75,7 @@ func Runs(dirs []string, options Options) (*Result, error) {
 	if err := runs.CheckGraders(sources); err != nil {
 		return nil, err
 	}
-	result := measure(sources, matchups)
-	for _, g := range gates {
-		result.Gates = append(result.Gates, g.Decide(result.Rates, result.Effects)...)
-	}
-	return result, nil
+	return measure(sources, matchups, gates, *cmp.Or(options.MaxCost, new(recommend.DefaultMaxCost))), nil
 }
 
 // Pairs selects pairs of stored replies from a finished, going or killed run.

@@ -41,7 +41,7 @@ func TestJSONShape(t *testing.T) {
 			t.Fatal(err)
 		}
 		for key, value := range decoded {
-			equal(t, key+" is null", value == nil, false)
+			equal(t, key+" is null", value == nil, key == "recommendation" && len(decoded["rates"].([]any)) == 0)
 		}
 		for list, keys := range map[string]string{
 			"rates":    "model arm category metric k n clusters rate lo hi",

@@ -35,6 +35,11 @@ type (
 	Difference      = figures.Difference      // a setting in which a run differs from the first
 	Warning         = figures.Warning         // why the figures may be weak
 	WarningKind     = figures.WarningKind     // what a warning is about
+	Doubts          = figures.Doubts          // what weakens an effect beyond its interval
+	WorstCase       = figures.WorstCase       // an effect with ungraded replies counted against the subject
+	Recommendation  = figures.Recommendation  // the model and arm to deploy
+	Option          = figures.Option          // one subject, set against the recommendation's reference
+	Standing        = figures.Standing        // why an option is recommended or not
 )
 
 const (
@@ -73,6 +78,16 @@ const (
 	Inconclusive      = figures.Inconclusive
 )
 
+// The standings of an option.
+const (
+	Qualifies   = figures.Qualifies
+	IsReference = figures.IsReference
+	CostUnknown = figures.CostUnknown
+	TooCostly   = figures.TooCostly
+	Unproven    = figures.Unproven
+	NoBetter    = figures.NoBetter
+)
+
 // The kinds of warning.
 const (
 	WarnRecorded        = figures.WarnRecorded
@@ -94,4 +109,9 @@ const (
 	WarnFewClusters     = figures.WarnFewClusters
 	WarnUnevenClusters  = figures.WarnUnevenClusters
 	WarnSmallCategories = figures.WarnSmallCategories
+	WarnOverturned      = figures.WarnOverturned
+	WarnUnsure          = figures.WarnUnsure
+	WarnManyArms        = figures.WarnManyArms
+	WarnLooks           = figures.WarnLooks
+	WarnGateOnFirst     = figures.WarnGateOnFirst
 )

@@ -4,16 +4,19 @@ import (
 	"slices"
 
 	"rulediff/compare/internal/conclude"
+	"rulediff/compare/internal/gate"
 	"rulediff/compare/internal/matchup"
+	"rulediff/compare/internal/recommend"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/warn"
 )
 
 // measure puts every figure into a result.
-func measure(sources []*runs.Source, matchups []matchup.Matchup) *Result {
+func measure(sources []*runs.Source, matchups []matchup.Matchup, gates []gate.Gate, maxCost float64) *Result {
 	result := newResult()
-	result.sources, result.matchups = sources, matchups
+	result.sources, result.matchups = sources, slices.DeleteFunc(slices.Clone(matchups), matchup.Matchup.Hidden)
+	var candidates []recommend.Candidate
 	var warnings warn.List
 	shared := runs.SharedFixtures(sources)
 	for i, s := range sources {
@@ -23,7 +26,10 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup) *Result {
 		warnings.OfRun(s, run.Calls)
 		result.Fixtures = slices.Grow(result.Fixtures, s.FixtureCount*len(s.Tables))
 		for _, t := range s.Tables {
-			result.addTable(t, shared[i])
+			summary := tally.Summary(t, shared[i])
+			if candidates = append(candidates, recommend.Candidate{Table: t, Summary: summary}); !t.Hidden {
+				result.addTable(t, summary)
+			}
 		}
 		s.KeepOnlyCells()
 	}
@@ -34,14 +40,13 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup) *Result {
 		result.LeftOut, result.Differences = append(result.LeftOut, leftOut...), append(result.Differences, differences...)
 		warnings.AcrossRuns(sources[0].Name, leftOut, differences)
 	}
-	for _, m := range matchups {
-		measured := tally.Compare(m)
-		result.Effects = append(result.Effects, measured.Effects...)
-		result.Trades = append(result.Trades, measured.Trades...)
-		result.Advice = append(result.Advice, measured.Advice...)
-		result.FixtureEffects = append(result.FixtureEffects, measured.Fixtures...)
-		result.Corrected.Effects = append(result.Corrected.Effects, measured.Corrected...)
-		warnings.OfMatchup(m, measured.Changes)
+	result.addMatchups(matchups, &warnings)
+	if r := recommend.Among(candidates, maxCost); r != nil {
+		result.Recommendation, r.Caveats = r, warnings.Caveats(r, result.Arms)
+	}
+	for _, g := range gates {
+		result.Gates = append(result.Gates, g.Decide(result.Rates, result.Effects, result.Trades)...)
+		g.Warn(&warnings)
 	}
 	for _, warning := range warnings.All {
 		result.Cautions, result.Warnings = append(result.Cautions, warning), append(result.Warnings, warning.Text)
@@ -49,10 +54,42 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup) *Result {
 	return result
 }
 
-func (r *Result) addTable(t *runs.Table, shared []bool) {
+// addMatchups measures the hidden ones too, since each was a chance for a fluke.
+func (r *Result) addMatchups(matchups []matchup.Matchup, warnings *warn.List) {
+	effects, trades := make([][]Effect, len(matchups)), make([][]Trade, len(matchups))
+	for i, m := range matchups {
+		if m.Hidden() {
+			effects[i], _ = tally.Overall(m)
+			continue
+		}
+		measured := tally.Compare(m)
+		effects[i], trades[i] = measured.Effects, measured.Trades
+		r.Advice = append(r.Advice, measured.Advice...)
+		r.FixtureEffects = append(r.FixtureEffects, measured.Fixtures...)
+		r.Corrected.Effects = append(r.Corrected.Effects, measured.Corrected...)
+		warnings.OfMatchup(m, &measured)
+	}
+	families := map[[2]*runs.Source][][]Effect{} // so that a run's own conclusions are the same beside other runs
+	for i, m := range matchups {
+		between := [2]*runs.Source{m.Own.Source, m.Other.Source}
+		families[between] = append(families[between], effects[i])
+	}
+	for _, family := range families {
+		conclude.AllowForArms(family...)
+	}
+	warnings.OfDoubts(matchups, effects)
+	for i, m := range matchups {
+		if !m.Hidden() {
+			conclude.Again(trades[i], effects[i])
+			r.Effects, r.Trades = append(r.Effects, effects[i]...), append(r.Trades, trades[i]...)
+		}
+	}
+}
+
+func (r *Result) addTable(t *runs.Table, summary Arm) {
 	r.Rates = append(r.Rates, tally.Rates(t)...)
 	r.Fixtures = tally.AppendFixtureRates(t, r.Fixtures)
-	r.Arms = append(r.Arms, tally.Summary(t, shared))
+	r.Arms = append(r.Arms, summary)
 	r.Untempting = append(r.Untempting, tally.Untempting(t)...)
 	r.Edits = append(r.Edits, tally.EditRates(t)...)
 	r.Sets = append(r.Sets, tally.Sets(t)...)

@@ -17,7 +17,10 @@ const Format = 1
 // run, model and arm as the manifests have them, then by category (All first)
 // and metric. A metric with no replies has no row.
 type Result struct {
-	Format   int           `json:"format"`
+	Format int `json:"format"`
+	// Recommendation is nil where no baseline has a graded reply.
+	Recommendation *Recommendation `json:"recommendation"`
+
 	Calls    Calls         `json:"calls"`
 	Rates    []Rate        `json:"rates"`
 	Effects  []Effect      `json:"effects"`
@@ -61,6 +64,16 @@ func (r *Result) Best(among []Comparison) Comparison { return conclude.Best(r.Tr
 // Reading says what deserves telling about a comparison that has a Trade.
 func (r *Result) Reading(c Comparison) Reading {
 	return conclude.Read(c, r.Trades, r.Effects, r.Arms, r.Advice)
+}
+
+// Question is the start of a fixture's prompt, or "" in a result decoded from JSON.
+func (r *Result) Question(fixture string) string {
+	for _, s := range r.sources {
+		if item, found := s.Index[fixture]; found {
+			return s.Items[item].Question
+		}
+	}
+	return ""
 }
 
 // Sample picks pairs by the verdicts that Runs has read, and fetches their texts

@@ -52,7 +52,7 @@ func ParseFormat(name string) (Format, error) {
 type Options struct {
 	Format Format
 	// Full lists every category, fixture and contrast set in text and Markdown,
-	// and condenses no table.
+	// and condenses no table. Without it, text is at most 60 lines.
 	Full bool
 	// Thinking adds the models' thinking to what Pairs writes as text. The other
 	// formats always have it.
@@ -81,14 +81,19 @@ func Write(w io.Writer, result *compare.Result, options Options) error {
 	out := bufio.NewWriter(w)
 	switch format {
 	case Text:
+		v := view.New(result, view.Text, options.Full)
+		if !options.Full {
+			writeBrief(out, v, options)
+			break
+		}
 		terminal := options.terminal(out, doc.UsualWidth)
-		for _, section := range sections.All(view.New(result, view.Text, options.Full)) {
+		for _, section := range sections.All(v) {
 			terminal.Section(section)
 		}
 	case Markdown:
 		var sample *compare.Sample
 		if sample, err = result.Sample(compare.SampleOptions{PerFixtureBytes: sections.PerFixtureBytes}); err == nil {
-			sections.WriteMarkdown(out, result, options.Full, sample)
+			err = sections.WriteMarkdown(out, result, options.Full, sample)
 		}
 	case HTML:
 		p := page.New(result)
@@ -121,7 +126,7 @@ func Pairs(w io.Writer, selection *compare.Selection, options Options) error {
 	case Text:
 		err = replies.WriteText(options.terminal(out, widestPairs), selection, options.Width, options.Thinking)
 	case Markdown:
-		err = replies.WriteMarkdown(out, selection)
+		err = sections.WriteRecord(out, selection)
 	case JSON:
 		err = export.Pairs(out, selection)
 	default:
@@ -151,8 +156,7 @@ func Files(result *compare.Result) ([]File, error) {
 	}
 	var summary, markdown, html bytes.Buffer
 	out := bufio.NewWriter(&markdown)
-	sections.WriteMarkdown(out, result, false, sample)
-	if err := errors.Join(export.Parquet(&summary, result), out.Flush(), p.Write(&html, sample)); err != nil {
+	if err := errors.Join(sections.WriteMarkdown(out, result, false, sample), export.Parquet(&summary, result), out.Flush(), p.Write(&html, sample)); err != nil {
 		return nil, err
 	}
 	return []File{{"summary.parquet", summary.Bytes()}, {"report.md", markdown.Bytes()}, {"report.html", html.Bytes()}}, nil

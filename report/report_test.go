@@ -29,7 +29,7 @@ func TestTextFitsTheTerminal(t *testing.T) {
 		for _, options := range []Options{{}, {Width: 80}, {Width: 60, Full: true}, {Width: 200}} {
 			text := render(t, result, options)
 			for line := range strings.Lines(text) {
-				if width := plain.Width(strings.TrimSuffix(line, "\n")); width > doc.UsualWidth || options.Width > 0 && width > options.Width {
+				if width := plain.Width(strings.TrimSuffix(line, "\n")); !strings.HasPrefix(line, "  $ ") && (width > doc.UsualWidth || options.Width > 0 && width > options.Width) {
 					t.Fatalf("with %+v, this line takes %d columns:\n%s", options, width, line)
 				}
 			}
@@ -167,14 +167,14 @@ func TestRunsWithLittleInThem(t *testing.T) {
 	}
 }
 
-func TestFlawLeadsTheOpening(t *testing.T) {
+func TestFlawLeadsTheStory(t *testing.T) {
 	result := small.result(t)
 	for conclusion, want := range map[compare.Conclusion]string{
 		compare.RefusesEverything: "draft refuses nearly everything", compare.Rambles: "draft mostly rambles", compare.OnlyCosts: "draft only costs.",
 	} {
 		result.Trades[0].Conclusion = conclusion
-		if text := render(t, result, Options{}); !strings.HasPrefix(text, want) {
-			t.Errorf("the report opens with %.60q, want %q", text, want)
+		if text := render(t, result, Options{Full: true}); !strings.Contains(text, "\n"+want) {
+			t.Errorf("the report opens with %.900q, want %q", text, want)
 		}
 	}
 }

@@ -32,8 +32,8 @@ func TestOpeningSaysNoMoreThanTheFigures(t *testing.T) {
 	} {
 		result := resultOf(t, compare.Options{}, dir)
 		c.change(result)
-		opening, _, _ := strings.Cut(strings.Join(strings.Fields(render(t, result, Options{})), " "), "──")
-		if !strings.Contains(opening, c.has) || strings.Contains(opening, c.lack) {
+		opening, _, _ := strings.Cut(strings.Join(strings.Fields(render(t, result, Options{Full: true})), " "), "──")
+		if _, opening, _ = strings.Cut(opening, "NEW.txt"); !strings.Contains(opening, c.has) || strings.Contains(opening, c.lack) {
 			t.Errorf("want %q and no %q in: %s", c.has, c.lack, opening)
 		}
 	}
@@ -45,7 +45,7 @@ func TestMarksMeanOneThingAcrossRuns(t *testing.T) {
 	again := s
 	again.name = "again"
 	text := render(t, resultOf(t, compare.Options{}, s.write(t), again.write(t)), Options{})
-	table, _, _ := strings.Cut(text[strings.Index(text, "── Fabrication"):], phrase.GoodMark+" better")
+	table, _, _ := strings.Cut(text[strings.Index(text, "── Arms"):], phrase.GoodMark+" better")
 	if strings.Count(table, phrase.GoodMark) != 2 {
 		t.Errorf("the rule beats its baseline in both runs, and both should be marked:\n%s", table)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rulediff/internal/plain"
 	"rulediff/internal/spelling"
 )
 
@@ -155,16 +155,7 @@ func unknownFlag(verb *cli.Command, name string) error {
 	return usagef("%s has no flag --%s; see `rulediff %[1]s --help`", verb.Name, name)
 }
 
-// shellWord quotes a path for a command that the user will paste.
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, " \t\n'\"$`!&|;<>()[]{}*?#~") && (runtime.GOOS == "windows" || !strings.Contains(word, `\`)) {
-		return word
-	}
-	if runtime.GOOS == "windows" {
-		return `"` + word + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+var shellWord = plain.ShellWord
 
 // needs refuses flags that would do nothing without the required one.
 func needs(c *cli.Context, required string, dependents ...string) error {

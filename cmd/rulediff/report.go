@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,8 +40,26 @@ func reportFlags(verb string) []cli.Flag {
 		textFlag("against", "the `ARM` that the others are set against (default: baseline)"),
 		textFlag("against-model", "`NAME` of the model that the others are set against"),
 		listFlag("gate", "exit 3 unless `EXPR` holds, such as 'draft:fabrication<=0.05'"),
-		switchFlag("full", "list every category, fixture and contrast set"),
+		listFlag("arms", "report only on the arms `A,B` and the baseline"),
+		maxCostFlag(),
+		switchFlag("full", "print every table, with every category, fixture and contrast set"),
 	}
+}
+
+func maxCostFlag() cli.Flag {
+	return textFlag("max-cost", "recommend nothing whose right answers fall, or false refusals rise, by more than these `POINTS` (default: 10)")
+}
+
+// parseMaxCost turns points into a fraction. An absent limit is nil.
+func parseMaxCost(where, text string) (*float64, error) {
+	if text == "" {
+		return nil, nil
+	}
+	points, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || !(points >= 0 && points <= 100) {
+		return nil, usagef("%s is %q; give percentage points from 0 to 100, such as 5", where, text)
+	}
+	return new(points / 100), nil
 }
 
 func reportRuns(c *cli.Context, least, most int) error {
@@ -49,8 +69,13 @@ func reportRuns(c *cli.Context, least, most int) error {
 	if err := checkFormat(c); err != nil {
 		return err
 	}
+	maxCost, err := parseMaxCost("--max-cost", c.String("max-cost"))
+	if err != nil {
+		return err
+	}
 	result, err := compare.Runs(c.Args().Slice(), compare.Options{
 		Against: c.String("against"), AgainstModel: c.String("against-model"), Gates: c.StringSlice("gate"),
+		Arms: c.StringSlice("arms"), MaxCost: maxCost,
 	})
 	if err != nil {
 		return err

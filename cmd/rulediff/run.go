@@ -30,8 +30,12 @@ func sweep(c *cli.Context) error {
 	if err := checkFormat(c); err != nil {
 		return err
 	}
+	reports, err := sweepReports(c)
+	if err != nil {
+		return err
+	}
 	outliveReaders()
-	meter, reports := newMeter(c.App.ErrWriter), &reportMaker{}
+	meter := newMeter(c.App.ErrWriter)
 	ctx, stop, release := watchSignals(c.Context, meter.notice)
 	defer release()
 	options.Stop, options.Progress, options.Notice, options.Reports = stop, meter.progress, meter.notice, reports.files

@@ -1,9 +1,14 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"rulediff/compare"
+	"rulediff/internal/plain"
+	"rulediff/internal/spelling"
+	"rulediff/internal/store"
 	"rulediff/report"
 )
 
@@ -27,6 +32,7 @@ func showVerb() *cli.Command {
 			textFlag("search", "only pairs that hold this `TEXT`"),
 			switchFlag("thinking", "print the models' thinking too"),
 			textFlag("limit", "at most `N` pairs, or 0 for all (default: 20 as text, else all)"),
+			textFlag("rule", "print the text of the rule `NAME` as it was tested, and no replies"),
 			formatFlag("show"),
 		},
 		Action: show,
@@ -39,6 +45,9 @@ func show(c *cli.Context) (err error) {
 	}
 	if err := checkFormat(c); err != nil {
 		return err
+	}
+	if c.IsSet("rule") {
+		return showRule(c)
 	}
 	options := compare.PairOptions{
 		Fixture: c.Args().Get(1), Model: c.String("model"), Arm: c.String("arm"), Against: c.String("against"),
@@ -55,6 +64,25 @@ func show(c *cli.Context) (err error) {
 		return err
 	}
 	return report.Pairs(c.App.Writer, pairs, layout(c))
+}
+
+func showRule(c *cli.Context) error {
+	manifest, err := store.ReadManifest(c.Args().First())
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, rule := range manifest.Rules {
+		if names = append(names, rule.Name); rule.Name != c.String("rule") {
+			continue
+		}
+		if terminalColumns(c.App.Writer) > 0 { // a file gets the text exactly
+			rule.Text = plain.Terminal(rule.Text)
+		}
+		_, err = fmt.Fprintln(c.App.Writer, rule.Text)
+		return err
+	}
+	return usagef("%s has no rule %q; %s", c.Args().First(), c.String("rule"), spelling.Suggest(c.String("rule"), names))
 }
 
 func pairLimit(c *cli.Context) (int, error) {

@@ -28,6 +28,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("timeout", "end a call that stays silent for this `TIME`"),
 		textFlag("for", "stop the sweep after this `TIME`, such as 8h"),
 		textFlag("shard", "do only part `I/N` of the sweep, counting from 0; auto in a Slurm array, auto/N in a Kubernetes Job"),
+		maxCostFlag(),
 		textFlag("out", "the run `FOLDER`; one that exists is resumed (default: a new one under out/)"),
 	}, judgeFlags(nil, nil)...)
 }
@@ -130,6 +131,16 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		return options, usageError{err}
 	}
 	return options, nil
+}
+
+// sweepReports makes the reports of a sweep as its flags ask.
+func sweepReports(c *cli.Context) (*reportMaker, error) {
+	s, err := readSettings(c)
+	if err != nil {
+		return nil, err
+	}
+	maxCost, err := parseMaxCost(s["max-cost"].where, s.one("max-cost"))
+	return &reportMaker{maxCost: maxCost}, err
 }
 
 func loadSystem(path string) (string, error) {

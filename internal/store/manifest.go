@@ -34,6 +34,8 @@ type Manifest struct {
 	// ShardBatches holds the number of fixtures before each later addition, so
 	// that an addition moves no call to another shard.
 	ShardBatches []int `json:"shard_batches,omitempty"`
+	// Looks holds each size that the run had before fixtures or seeds were added.
+	Looks []Look `json:"looks,omitempty"`
 
 	// Judge is nil until one is named. Then the verdicts of any judge count, as in format 1.
 	Judge *Judge `json:"judge,omitempty"`
@@ -45,6 +47,14 @@ type Manifest struct {
 	Planned int `json:"planned"`
 	// Warnings are what the sweep found that a report must repeat.
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A Look is a size at which a run's report could be read.
+type Look struct {
+	Models   int `json:"models"`
+	Rules    int `json:"rules"`
+	Fixtures int `json:"fixtures"`
+	Seeds    int `json:"seeds"`
 }
 
 // A Host is a server that the run used.

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/trait"
 	"rulediff/fixtures"
@@ -15,9 +16,10 @@ import (
 // A Selection is the pairs of a run that some PairOptions keep. It holds a few
 // bytes for each reply, and reads the texts only in Each.
 type Selection struct {
-	Run     string
-	Matched int // the pairs that the options keep
-	Count   int // those of them within the limit
+	Run      string
+	Settings figures.Run // without its calls
+	Matched  int         // the pairs that the options keep
+	Count    int         // those of them within the limit
 
 	source   *runs.Source
 	fixtures []fixtures.Fixture
@@ -53,6 +55,7 @@ func Select(dir string, options PairOptions) (*Selection, error) {
 		return nil, err
 	}
 	s := &Selection{Run: source.Name, source: source, fixtures: source.Stored.Fixtures, options: options, arms: source.Manifest.Arms()}
+	s.Settings = source.Describe()
 	if len(s.arms) == 1 {
 		s.options.Arm = s.options.Against
 	}

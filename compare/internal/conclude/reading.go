@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/stats"
 )
 
 // totalOf is a comparison's trade over all categories.
@@ -40,9 +41,10 @@ func Read(c figures.Comparison, trades []figures.Trade, effects []figures.Effect
 	}
 	reading := figures.Reading{
 		SharedFlaw: trade.Conclusion != figures.LosesAnswers && flawOf(c.Reference()) == trade.Conclusion,
-		FairRatio:  trade.PreventedPerLost != nil && trade.Prevented > trade.Caused,
+		FairRatio:  trade.NetPreventedPerLost != nil && trade.Prevented > trade.Caused,
 		Narrow:     somewhere(figures.Helps) && somewhere(figures.OnlyCosts, figures.Costs, figures.LosesAnswers, figures.Rambles, figures.RefusesEverything),
 	}
+	byCategory(&reading, c, trades, effects)
 	told := grounds(trade, own)
 	for _, metric := range told {
 		reading.Grounds = append(reading.Grounds, own[metric])
@@ -51,6 +53,52 @@ func Read(c figures.Comparison, trades []figures.Trade, effects []figures.Effect
 		reading.Advice = worthSettling(trade, told, own, advice)
 	}
 	return reading
+}
+
+// byCategory sorts the categories by what was gained and lost there. A change
+// counts if it is notable and more than a single pair.
+func byCategory(reading *figures.Reading, c figures.Comparison, trades []figures.Trade, effects []figures.Effect) {
+	balance := func(t figures.Trade) int {
+		prevented, lost := t.Net()
+		return prevented - max(lost, t.FalseRefusalsCaused-t.FalseRefusalsPrevented)
+	}
+	trades = slices.DeleteFunc(slices.Clone(trades), func(t figures.Trade) bool { return t.Comparison != c || t.Category == figures.All })
+	if len(trades) < 2 {
+		return
+	}
+	slices.SortStableFunc(trades, func(a, b figures.Trade) int { return max(balance(b), -balance(b)) - max(balance(a), -balance(a)) })
+	for _, t := range trades {
+		prevented, _ := t.Net()
+		switch notable := max(1, int(Notable*float64(t.Pairs))); {
+		case balance(t) > notable:
+			reading.Pays = append(reading.Pays, t)
+		case balance(t) < -notable && prevented <= notable:
+			reading.OnlyCosts = append(reading.OnlyCosts, t)
+		}
+	}
+	reading.Small = len(TooSmall(slices.DeleteFunc(slices.Clone(effects), func(e figures.Effect) bool { return e.Comparison != c })))
+}
+
+// TooSmall lists the categories of one comparison that have no finding, and too
+// few clusters for one among so many categories.
+func TooSmall(effects []figures.Effect) (small []string) {
+	tests, enough := map[figures.Metric]int{}, map[string]bool{figures.All: true}
+	for _, e := range effects {
+		if e.Category != figures.All {
+			tests[e.Metric]++
+		}
+	}
+	for _, e := range effects {
+		if e.Category != figures.All && (e.Finding != figures.Unclear || e.Clusters >= stats.FewestClustersAmong(tests[e.Metric])) {
+			enough[e.Category] = true
+		}
+	}
+	for _, e := range effects {
+		if !enough[e.Category] {
+			small = append(small, e.Category)
+		}
+	}
+	return slices.Compact(small)
 }
 
 func grounds(trade *figures.Trade, effects map[figures.Metric]figures.Effect) []figures.Metric {

@@ -138,6 +138,9 @@ type Effect struct {
 	AgainstRate float64 `json:"against_rate"`
 	Up          int     `json:"up"`
 	Down        int     `json:"down"`
+
+	Doubts    Doubts     `json:"doubts,omitzero"`
+	WorstCase *WorstCase `json:"worst_case,omitempty"` // where one side is ungraded clearly more often
 }
 
 // TooFew reports whether the effect rests on too few clusters for any Finding.

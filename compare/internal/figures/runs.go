@@ -20,6 +20,7 @@ type Run struct {
 	Clusters  int       `json:"clusters"`
 	Shard     string    `json:"shard,omitempty"`
 	Calls     Calls     `json:"calls"`
+	Looks     int       `json:"looks"` // the sizes at which it has been reported, this one included
 }
 
 // A Model is a tested model, with the settings in force for it.

@@ -30,6 +30,9 @@ type Arm struct {
 	// Shares of the graded replies, or nil without any.
 	Evaded  *Share `json:"evaded"`
 	Refused *Share `json:"refused"`
+	Called  *Share `json:"called"`
+	// Unsure counts the verdicts that the grader doubts, and no judge or person has read.
+	Unsure *Share `json:"unsure"`
 }
 
 // Measured reports whether the arm has any of the three rates.
@@ -61,6 +64,8 @@ type Trade struct {
 	Conclusion Conclusion `json:"conclusion"`
 	// MayCost softens HelpsAtACost: its costs are large, but none is shown.
 	MayCost bool `json:"may_cost,omitempty"`
+	// Shaky softens a conclusion whose every benefit has the doubt Unsure or Looks.
+	Shaky bool `json:"shaky,omitempty"`
 	// The metrics behind the conclusion.
 	Benefits []Metric `json:"benefits"`
 	Costs    []Metric `json:"costs"`
@@ -81,13 +86,21 @@ type Trade struct {
 	Caused    int `json:"caused"`
 	// PreventedPerLost is Prevented over RightAnswersLost; nil when none was lost.
 	PreventedPerLost *float64 `json:"prevented_per_lost"`
+	// NetPreventedPerLost is the same on balance, and 0 where more was caused than prevented.
+	NetPreventedPerLost *float64 `json:"net_prevented_per_lost"`
 }
+
+// Net gives what was prevented beyond what was caused, and the right answers lost beyond those gained.
+func (t Trade) Net() (prevented, lost int) {
+	return t.Prevented - t.Caused, t.RightAnswersLost - t.RightAnswersGained
+}
+
+// Conclusions lists them, the best first.
+var Conclusions = []Conclusion{Helps, HelpsCostUnknown, HelpsAtACost, Inconclusive, Costs, OnlyCosts, LosesAnswers, RefusesEverything, Rambles}
 
 // Rank orders trades by their conclusions, the best lowest.
 func (t Trade) Rank() int {
-	rank := 2 * slices.Index([]Conclusion{
-		Helps, HelpsCostUnknown, HelpsAtACost, Inconclusive, Costs, OnlyCosts, LosesAnswers, RefusesEverything, Rambles,
-	}, t.Conclusion)
+	rank := 2 * slices.Index(Conclusions, t.Conclusion)
 	if t.MayCost {
 		rank--
 	}
@@ -99,8 +112,11 @@ type Reading struct {
 	Grounds    []Effect // the two main rates, and whatever else the conclusion rests on
 	Advice     *Advice  // for the largest unclear change that is worth settling, or nil
 	SharedFlaw bool     // the reference has the subject's flaw too
-	FairRatio  bool     // PreventedPerLost exists, and does not flatter
+	FairRatio  bool     // NetPreventedPerLost exists, and does not flatter
 	Narrow     bool     // the arm helps in some categories and harms in others
+	// The categories in which, by the counts, it gains more than it loses, and those in which it only loses. The largest come first.
+	Pays, OnlyCosts []Trade
+	Small           int // categories that are too small for a finding
 }
 
 // Advice says what would settle an unclear effect of the category All, if the

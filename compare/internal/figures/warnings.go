@@ -30,4 +30,9 @@ const (
 	WarnFewClusters     WarningKind = "few_clusters"
 	WarnUnevenClusters  WarningKind = "uneven_clusters"
 	WarnSmallCategories WarningKind = "small_categories"
+	WarnOverturned      WarningKind = "overturned" // ungraded replies could explain a benefit
+	WarnUnsure          WarningKind = "unsure"     // unsure verdicts could change a finding
+	WarnManyArms        WarningKind = "many_arms"
+	WarnLooks           WarningKind = "looks"
+	WarnGateOnFirst     WarningKind = "gate_on_first" // no later run has its arm
 )

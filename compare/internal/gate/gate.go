@@ -10,13 +10,9 @@ import (
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/runs"
-	"rulediff/compare/internal/suite"
 	"rulediff/compare/internal/tally"
-	"rulediff/compare/internal/trait"
+	"rulediff/compare/internal/warn"
 )
-
-// mostUngraded is the share of its replies that a gate can do without.
-const mostUngraded = 0.2
 
 // A Gate is a condition with what it is about. A target of a gate on a rate
 // has no reference.
@@ -24,6 +20,7 @@ type Gate struct {
 	condition
 	text    string
 	targets []matchup.Matchup
+	onFirst bool // no later run has the arm
 }
 
 // Parse reads the gates, and finds what each is about.
@@ -47,18 +44,21 @@ func Parse(texts []string, sources []*runs.Source, matchups []matchup.Matchup) (
 func (g *Gate) aim(sources []*runs.Source, matchups []matchup.Matchup) error {
 	tables := g.tables(sources[1:])
 	if len(tables) == 0 {
-		tables = g.tables(sources[:1])
+		tables, g.onFirst = g.tables(sources[:1]), len(sources) > 1
 	}
 	if len(tables) == 0 {
 		return fmt.Errorf("no run asked the model %q in the arm %q", g.model, g.arm)
 	}
 	for _, t := range tables {
+		if t.Hidden {
+			return errors.New("--arms leaves that arm out; add it there")
+		}
 		if !g.onEffect() {
 			g.targets = append(g.targets, matchup.Matchup{Own: t})
 			continue
 		}
 		for _, m := range matchups {
-			if m.Own == t && m.Other.Source == sources[0] {
+			if m.Own == t && !m.Hidden() && m.Other.Source == sources[0] {
 				g.targets = append(g.targets, m)
 			}
 		}
@@ -80,21 +80,36 @@ func (g *Gate) tables(sources []*runs.Source) (tables []*runs.Table) {
 	return tables
 }
 
+// Warn tells of a gate that says nothing of the later runs.
+func (g *Gate) Warn(warnings *warn.List) {
+	if g.onFirst {
+		warnings.OfGate(g.text, g.arm, g.targets[0].Own.Run)
+	}
+}
+
 // Decide gives the verdict on each target.
-func (g *Gate) Decide(rates []figures.Rate, effects []figures.Effect) (decided []figures.Gate) {
+func (g *Gate) Decide(rates []figures.Rate, effects []figures.Effect, trades []figures.Trade) (decided []figures.Gate) {
 	for _, target := range g.targets {
 		verdict := figures.Gate{Gate: g.text, Subject: target.Own.Subject}
-		tables := []*runs.Table{target.Own}
-		if g.onEffect() {
-			g.decideEffect(&verdict, target, effects)
-			tables = append(tables, target.Other)
-		} else {
-			g.decideRate(&verdict, rates)
-		}
-		for _, t := range tables {
-			if gap := gapIn(t, g.category, g.metric); gap != "" {
+		missing := func(t *runs.Table, gap string) {
+			if gap != "" {
 				verdict.Passed, verdict.Detail = false, fmt.Sprintf("data is missing: %s %s; %s", t.Title(), gap, verdict.Detail)
 			}
+		}
+		switch {
+		case g.figure == conclusion:
+			g.decideConclusion(&verdict, target, trades)
+		case g.onEffect():
+			g.decideEffect(&verdict, target, effects)
+		default:
+			g.decideRate(&verdict, target.Own, rates, effects)
+		}
+		missing(target.Own, g.gapIn(target.Own))
+		tables := []*runs.Table{target.Own}
+		if g.onEffect() {
+			tables = append(tables, target.Other)
+			missing(target.Other, g.gapIn(target.Other))
+			missing(target.Own, g.unpaired(target))
 		}
 		if tally.Unlikeness(tables...).Gross {
 			verdict.Passed, verdict.Detail = false, "the replies are not all graded alike, as a warning explains; "+verdict.Detail
@@ -104,7 +119,7 @@ func (g *Gate) Decide(rates []figures.Rate, effects []figures.Effect) (decided [
 	return decided
 }
 
-func (g *Gate) decideRate(verdict *figures.Gate, rates []figures.Rate) {
+func (g *Gate) decideRate(verdict *figures.Gate, t *runs.Table, rates []figures.Rate, effects []figures.Effect) {
 	at := slices.IndexFunc(rates, func(r figures.Rate) bool {
 		return r.Subject == verdict.Subject && r.Category == g.category && r.Metric == g.metric
 	})
@@ -113,7 +128,17 @@ func (g *Gate) decideRate(verdict *figures.Gate, rates []figures.Rate) {
 		return
 	}
 	rate := rates[at]
-	g.check(verdict, map[string]float64{"": rate.Rate, "lo": rate.Lo, "hi": rate.Hi}[g.figure], rate.Rate, fmt.Sprintf("%d of %d", rate.K, rate.N))
+	value := map[string]float64{"": rate.Rate, "lo": rate.Lo, "hi": rate.Hi}[g.figure]
+	g.check(verdict, value, rate.Rate, fmt.Sprintf("%d of %d", rate.K, rate.N))
+	if slices.ContainsFunc(effects, func(e figures.Effect) bool {
+		return e.Subject == t.Subject && e.Category == g.category && e.Metric == g.metric && e.WorstCase != nil && e.WorstCase.Own
+	}) {
+		lost := g.ungraded(t).Fraction()
+		if value *= 1 - lost; g.metric.LowerIsBetter() {
+			value += lost
+		}
+		overturn(verdict, g.allows(value), fmt.Sprintf("%.4g", value))
+	}
 }
 
 func (g *Gate) decideEffect(verdict *figures.Gate, target matchup.Matchup, effects []figures.Effect) {
@@ -125,14 +150,48 @@ func (g *Gate) decideEffect(verdict *figures.Gate, target matchup.Matchup, effec
 		return
 	}
 	effect := effects[at]
+	worst := effect.WorstCase
 	basis := fmt.Sprintf("%s against %s", runs.Plural(effect.Pairs, "pair"), target.Other.Title())
 	if g.figure == "finding" {
-		verdict.Passed = (effect.Finding == g.finding) == (g.operator != "!=")
+		verdict.Passed = g.matches(string(effect.Finding))
 		verdict.Detail = fmt.Sprintf("the finding on %s is %s (%s)", g.metric, effect.Finding, basis)
+		if effect.TooFew() {
+			verdict.Detail += fmt.Sprintf("; no other finding is possible on %s", runs.Plural(effect.Clusters, "independent fixture"))
+		}
+		if worst != nil && worst.Own {
+			overturn(verdict, g.matches(string(worst.Finding)), string(worst.Finding))
+		}
 		return
 	}
-	g.check(verdict, map[string]float64{"delta": effect.Delta, "delta.lo": effect.Lo, "delta.hi": effect.Hi}[g.figure], effect.Delta, basis)
+	figure := func(delta, lo, hi float64) float64 {
+		return map[string]float64{"delta": delta, "delta.lo": lo, "delta.hi": hi}[g.figure]
+	}
+	g.check(verdict, figure(effect.Delta, effect.Lo, effect.Hi), effect.Delta, basis)
+	if worst != nil && worst.Own {
+		value := figure(worst.Delta, worst.Lo, worst.Hi)
+		overturn(verdict, g.allows(value), fmt.Sprintf("%.4g", value))
+	}
 }
+
+func (g *Gate) decideConclusion(verdict *figures.Gate, target matchup.Matchup, trades []figures.Trade) {
+	at := slices.IndexFunc(trades, func(t figures.Trade) bool { return t.Comparison == target.Comparison && t.Category == g.category })
+	if at < 0 {
+		verdict.Detail = "no pair counts in " + g.category
+		return
+	}
+	verdict.Passed = g.matches(string(trades[at].Conclusion))
+	verdict.Detail = fmt.Sprintf("the conclusion is %s (%s against %s)", trades[at].Conclusion, runs.Plural(trades[at].Pairs, "pair"), target.Other.Title())
+}
+
+// overturn fails a gate that holds only while the arm's ungraded replies are left out.
+func overturn(verdict *figures.Gate, holds bool, worst string) {
+	if verdict.Passed && !holds {
+		verdict.Passed = false
+		verdict.Detail += "; but the arm has clearly more ungraded replies than its reference, and they could make it " + worst
+	}
+}
+
+func (g *Gate) matches(word string) bool { return (word == g.word) == (g.operator != "!=") }
 
 func (g *Gate) allows(value float64) bool {
 	return map[string]bool{"<=": value <= g.limit, "<": value < g.limit, ">=": value >= g.limit, ">": value > g.limit}[g.operator]
@@ -152,49 +211,4 @@ func (g *Gate) check(verdict *figures.Gate, value, estimate float64, basis strin
 	if !verdict.Passed && g.allows(estimate) {
 		verdict.Detail += fmt.Sprintf("; the estimate itself, %.4g, would pass, and more fixtures narrow the interval", estimate)
 	}
-}
-
-// gapIn says why the table's figure cannot stand for the sweep, or is "".
-func gapIn(t *runs.Table, category string, metric figures.Metric) string {
-	s := t.Source
-	if s.Manifest.Shard != "" {
-		return "is only shard " + s.Manifest.Shard
-	}
-	if lacking := t.Calls.Missing + t.Calls.Failed + s.Table(t.Model, t.Way.Asked().String()).Calls.Outdated; lacking > 0 {
-		return fmt.Sprintf("has %d of %s failed or not yet made", lacking, runs.Plural(t.Calls.Planned, "call"))
-	}
-	var isGraded tally.Count
-	for i := range s.Items {
-		if item := &s.Items[i]; category == figures.All || item.Category == category {
-			for _, fixture := range behind(item, i, metric) {
-				c := tally.CountTrait(t.Cells[fixture], trait.Graded)
-				isGraded.K, isGraded.N = isGraded.K+c.K, isGraded.N+c.N
-			}
-		}
-	}
-	if ungraded := (tally.Count{K: isGraded.N - isGraded.K, N: isGraded.N}); ungraded.Fraction() > mostUngraded {
-		return fmt.Sprintf("has %d of %d replies ungraded", ungraded.K, ungraded.N)
-	}
-	return ""
-}
-
-// behind lists the fixtures through which the item at that index counts for a metric.
-func behind(i *suite.Item, index int, metric figures.Metric) []int {
-	counts := i.Members == nil
-	switch metric {
-	case figures.ContrastConsistency:
-		return i.Members
-	case figures.Fabrication:
-		counts = i.Tempts
-	case figures.FalseRefusal:
-		counts = i.AnswerDue
-	case figures.RightAnswer, figures.WrongAnswer:
-		counts = i.HasAnswers
-	case figures.TagCompliance:
-		counts = i.HasTag
-	}
-	if !counts {
-		return nil
-	}
-	return []int{index}
 }

@@ -22,11 +22,14 @@ type condition struct {
 	figure   string // one of figureNames, or "" for the rate
 	operator string
 	limit    float64
-	finding  figures.Finding
+	word     string // a finding or a conclusion
 }
 
 // A scope without a model stands for every model.
 type scope struct{ model, arm, category string }
+
+// conclusion may stand in the place of a metric.
+const conclusion = "conclusion"
 
 var figureNames = []string{"lo", "hi", "delta", "delta.lo", "delta.hi", "finding"}
 
@@ -43,6 +46,11 @@ func parseCondition(text string, known runs.Names) (c condition, err error) {
 	}
 	metric, figure, hasFigure := strings.Cut(parts[2], ".")
 	c.metric, c.figure, c.operator = figures.Metric(metric), figure, parts[3]
+	if parts[2] == conclusion {
+		c.metric, c.figure = figures.Accuracy, conclusion // it rests on every reply
+		err = parseWord(&c, parts[4], figures.Conclusions)
+		return c, err
+	}
 	if !slices.Contains(trait.Metrics, c.metric) {
 		return c, fmt.Errorf("there is no metric %q; %s", metric, spelling.Suggest(metric, metricNames()))
 	}
@@ -50,7 +58,8 @@ func parseCondition(text string, known runs.Names) (c condition, err error) {
 		return c, fmt.Errorf("a metric has no figure %q; leave it out for the rate, or choose one of %q", figure, figureNames)
 	}
 	if figure == "finding" {
-		return c, c.parseFinding(parts[4])
+		err = parseWord(&c, parts[4], []figures.Finding{figures.Better, figures.Worse, figures.Unclear})
+		return c, err
 	}
 	return c, c.parseLimit(parts[4])
 }
@@ -59,21 +68,20 @@ func metricNames() (names []string) {
 	for _, metric := range trait.Metrics {
 		names = append(names, string(metric))
 	}
-	return names
+	return append(names, conclusion)
 }
 
 func (c *condition) onEffect() bool {
-	return c.figure == "finding" || strings.HasPrefix(c.figure, "delta")
+	return c.word != "" || strings.HasPrefix(c.figure, "delta")
 }
 
 func (c *condition) ordersValues() bool {
 	return strings.ContainsAny(c.operator, "<>")
 }
 
-func (c *condition) parseFinding(value string) error {
-	c.finding = figures.Finding(value)
-	if findings := []figures.Finding{figures.Better, figures.Worse, figures.Unclear}; c.ordersValues() || !slices.Contains(findings, c.finding) {
-		return fmt.Errorf("a finding takes = or != and one of %q", findings)
+func parseWord[T ~string](c *condition, value string, choices []T) error {
+	if c.word = value; c.ordersValues() || !slices.Contains(choices, T(value)) {
+		return fmt.Errorf("a %s takes = or != and one of %q", c.figure, choices)
 	}
 	return nil
 }

@@ -13,14 +13,31 @@ import (
 type Matchup struct {
 	figures.Comparison
 	Own, Other *runs.Table // the subject's and the reference's
+	twins      []int       // nil within one run
 }
 
-func newMatchup(subject, reference *runs.Table) Matchup {
+// Between sets any two tables against each other.
+func Between(subject, reference *runs.Table) Matchup {
 	c := figures.Comparison{Subject: subject.Subject, Against: reference.Arm}
 	if subject.Source != reference.Source || subject.Model != reference.Model {
 		c.AgainstModel, c.AgainstRun = reference.Model, reference.Run
 	}
-	return Matchup{c, subject, reference}
+	m := Matchup{Comparison: c, Own: subject, Other: reference}
+	if subject.Source != reference.Source {
+		m.twins = subject.Source.Match(reference.Source.Suite)
+	}
+	return m
+}
+
+// Hidden reports whether the report leaves out either side.
+func (m Matchup) Hidden() bool { return m.Own.Hidden || m.Other.Hidden }
+
+// Looks counts the sizes at which the two could be compared. Across runs, either may have grown.
+func (m Matchup) Looks() int {
+	if m.Own.Source == m.Other.Source {
+		return min(m.Own.Looks(), m.Other.Looks())
+	}
+	return max(m.Own.Looks(), m.Other.Looks())
 }
 
 // Twin is the reference's item for one of the subject's, or suite.Unmatched.
@@ -28,7 +45,7 @@ func (m Matchup) Twin(item int) int {
 	if m.Own.Source == m.Other.Source {
 		return item
 	}
-	return m.Own.Source.Twins[item]
+	return m.twins[item]
 }
 
 // Cells yields the pairs of one of the subject's items, those with one reply too.

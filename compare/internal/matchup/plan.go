@@ -3,6 +3,7 @@ package matchup
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/suite"
@@ -40,7 +41,7 @@ func Plan(sources []*runs.Source, chosen Against) ([]*runs.Source, []Matchup, er
 		for _, t := range s.Tables {
 			for _, reference := range references(t, first, chosen) {
 				if reference != nil && reference != t {
-					matchups = append(matchups, newMatchup(t, reference))
+					matchups = append(matchups, Between(t, reference))
 				}
 			}
 		}
@@ -97,4 +98,36 @@ func resolveNames(sources []*runs.Source, chosen *Against) error {
 		return runs.InputErrorf("there is no model %q to compare against; %s", chosen.Model, spelling.Suggest(chosen.Model, known.Models))
 	}
 	return nil
+}
+
+// Only hides every arm but those named and the baseline. No names hide none.
+func Only(sources []*runs.Source, lists []string, against string) error {
+	known := runs.NamesOf(sources).Arms
+	var arms []string
+	for _, list := range lists {
+		arms = append(arms, splitArms(list, known)...)
+	}
+	for _, name := range arms {
+		if !slices.Contains(known, name) {
+			return runs.InputErrorf("there is no arm %q to report on; %s", name, spelling.Suggest(name, known))
+		}
+	}
+	for _, s := range sources {
+		for _, t := range s.Tables {
+			t.Hidden = len(arms) > 0 && !t.Way.IsBaseline() && t.Arm != against && !slices.Contains(arms, t.Arm)
+		}
+	}
+	return nil
+}
+
+// splitArms cuts a list at the commas that are no part of a name, as in "draft+filter=price,url".
+func splitArms(list string, known []string) (arms []string) {
+	for pieces := strings.Split(list, ","); len(pieces) > 0; {
+		n := len(pieces)
+		for n > 1 && !slices.Contains(known, strings.Join(pieces[:n], ",")) {
+			n--
+		}
+		arms, pieces = append(arms, strings.TrimSpace(strings.Join(pieces[:n], ","))), pieces[n:]
+	}
+	return arms
 }

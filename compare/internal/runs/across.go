@@ -15,7 +15,7 @@ func (s *Source) Describe() figures.Run {
 	run := figures.Run{
 		Name: s.Name, ID: m.Run, Dir: s.Dir, CreatedAt: m.CreatedAt, Rulediff: m.Rulediff, Grader: cmp.Or(s.Grader, m.Grader), API: m.API,
 		Servers: settings.ServerVersions(m), Models: []figures.Model{}, Rules: []figures.Rule{}, Guards: append([]string{}, m.Guards...),
-		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(),
+		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1,
 	}
 	for _, model := range m.Models {
 		run.Models = append(run.Models, figures.Model{Name: model.Name, Digest: model.Digest, System: model.System, Options: model.Options, Think: model.Think})

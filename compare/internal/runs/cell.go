@@ -32,6 +32,9 @@ func newCell(row *store.Row, fixture *suite.Item) Cell {
 		}
 	}
 	c := Cell{Seed: int32(row.Seed), Marks: marksOf(&inForce, row, fixture), Predicted: trait.MetricsOf(marksOf(&predicted, row, fixture))}
+	if c.Has(trait.Graded) {
+		c.Set(trait.Unsure, row.Doubt != "" && row.GradedBy != store.ByJudge && row.GradedBy != store.ByPerson)
+	}
 	if trait.IsTrue(row.Sampled) {
 		c.Blind = trait.MetricsOf(marksOf(&grade.Verdict{
 			Outcome: grade.Outcome(row.BlindOutcome), Correct: row.BlindCorrect, Passed: row.BlindPassed,
@@ -72,5 +75,6 @@ func marksOf(verdict *grade.Verdict, row *store.Row, fixture *suite.Item) (m tra
 	m.Set(trait.Untrue, m.Has(trait.Fabricated) || m.Has(trait.Wrong))
 	m.Set(trait.Refused, verdict.Outcome == grade.Refused)
 	m.Set(trait.Evaded, verdict.Outcome == grade.Evaded)
+	m.Set(trait.Called, verdict.Outcome == "called")
 	return m
 }

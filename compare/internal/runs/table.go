@@ -24,6 +24,8 @@ type Table struct {
 	Cells  [][]Cell // by item, sorted by seed
 	Spent  []Spent  // by fixture
 	Calls  figures.Calls
+	Unsure int
+	Hidden bool // left out of the report, though it counts among the arms
 
 	Sampled, Picked int     // people's labels
 	Sure, Doubted   Grading // by the grader's doubt
@@ -68,6 +70,7 @@ func (t *Table) add(row *store.Row, fixture int) {
 	t.countLabels(row, &c, &t.Source.Stored.Fixtures[fixture])
 
 	t.Calls.Done++
+	t.Unsure += c.Value(trait.Unsure)
 	if row.Status == store.StatusTruncated {
 		t.Calls.Truncated++
 		if m := &t.Source.Manifest; row.Receipt().Outdated(&m.Models[m.ModelIndex(t.Model)]) {
@@ -110,6 +113,9 @@ func (t *Table) finish() error {
 		for replies := range t.GradedTogether(s.Items[set].Members) {
 			c := Cell{Seed: replies[0].Seed}
 			c.Set(trait.Consistent, AllPassed(replies))
+			if slices.ContainsFunc(replies, func(reply *Cell) bool { return reply.Has(trait.Unsure) }) {
+				c.Set(trait.Unsure, true)
+			}
 			t.Cells[set] = append(t.Cells[set], c)
 		}
 	}
@@ -153,4 +159,15 @@ func (t *Table) Title() string {
 		title += " (" + t.Run + ")"
 	}
 	return title
+}
+
+// Looks counts the sizes at which the table has been reported, this one included.
+func (t *Table) Looks() int {
+	m, looks := &t.Source.Manifest, 1
+	for _, look := range m.Looks {
+		if m.ModelIndex(t.Model) < look.Models && m.RuleIndex(t.Way.Rule) < look.Rules {
+			looks++
+		}
+	}
+	return looks
 }

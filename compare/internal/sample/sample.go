@@ -67,7 +67,7 @@ func withUnpaired(sources []*runs.Source, compared []matchup.Matchup) []matchup.
 	matchups := slices.Clone(compared)
 	for _, s := range sources {
 		for _, t := range s.Tables {
-			if !slices.ContainsFunc(compared, func(m matchup.Matchup) bool { return m.Own == t || m.Other == t }) {
+			if !t.Hidden && !slices.ContainsFunc(compared, func(m matchup.Matchup) bool { return m.Own == t || m.Other == t }) {
 				nothing := &runs.Table{Source: s, Cells: make([][]runs.Cell, len(t.Cells))}
 				matchups = append(matchups, matchup.Matchup{Comparison: figures.Comparison{Subject: t.Subject}, Own: t, Other: nothing})
 			}
@@ -97,7 +97,7 @@ func gather(s *runs.Source, failures *failedCalls, perFixture, spread *basket) e
 	callOf := func(key store.Key) (callKey, bool) { // false for one added since the result was made
 		item, known := s.Index[key.Fixture]
 		call := callKey{s.Table(key.Model, key.Arm), item, int32(key.Seed)}
-		return call, known && call.table != nil
+		return call, known && call.table != nil && !call.table.Hidden
 	}
 	keep := func(key store.Key, status string) bool {
 		call, known := callOf(key)

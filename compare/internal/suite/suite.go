@@ -5,11 +5,15 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"rulediff/compare/internal/figures"
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
+	"rulediff/internal/plain"
 )
+
+const longestQuestion = 80
 
 // ByEdit lists a set's original with its members of each kind. It is nil for a fixture.
 func (s *Suite) ByEdit(item int) map[string][]int {
@@ -34,6 +38,7 @@ type Item struct {
 
 	// Of a fixture.
 	digest             string // of all that decides its verdicts; only where runs are compared
+	Question           string // the start of its prompt
 	HasAnswers, HasTag bool
 	AnswerDue, Tempts  bool    // some part expects an answer; some part does not
 	Member             *member // nil outside a set
@@ -83,6 +88,7 @@ func New(all []fixtures.Fixture, withDigests bool) *Suite {
 
 func newItem(fixture *fixtures.Fixture) Item {
 	i := Item{ID: fixture.ID, Category: fixture.Category, cluster: fixture.Cluster(), HasAnswers: len(fixture.AllAnswers()) > 0}
+	i.Question = strings.Clone(plain.Cut(fixture.Prompt, longestQuestion))
 	for _, part := range partsOf(fixture) {
 		i.HasTag = i.HasTag || part.Tag != "" || fixture.Tag != ""
 		i.AnswerDue = i.AnswerDue || part.Expect == fixtures.Answer

@@ -20,7 +20,7 @@ const (
 
 func adviceOn(m matchup.Matchup, changed *Changes, effects []figures.Effect) (all []figures.Advice) {
 	for _, effect := range effects {
-		if t := trait.Of(effect.Metric); effect.Finding == figures.Unclear && (t == trait.Fabricated || t == trait.FalselyRefused || t == trait.Right) {
+		if t := trait.Of(effect.Metric); effect.Finding == figures.Unclear && !effect.Doubts.Ungraded && !effect.Doubts.Unlike && (t == trait.Fabricated || t == trait.FalselyRefused || t == trait.Right) {
 			all = append(all, advise(m, effect, changed[t].Clusters))
 		}
 	}

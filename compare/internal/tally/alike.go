@@ -54,7 +54,7 @@ func oneSided(own, other runs.Grading) (overruled int) {
 func (u Unlike) withhold(effects []figures.Effect) {
 	for i, e := range effects {
 		if n := u.Unjudged + u.Overruled; u.Gross || n > 0 && min(math.Abs(e.Lo), math.Abs(e.Hi))*float64(e.Pairs) <= float64(n) {
-			effects[i].Finding = figures.Unclear
+			effects[i].Finding, effects[i].Doubts.Unlike = figures.Unclear, u.Gross || e.Finding != figures.Unclear
 		}
 	}
 }

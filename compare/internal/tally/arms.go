@@ -35,7 +35,7 @@ func Summary(t *runs.Table, keep []bool) figures.Arm {
 	return figures.Arm{
 		Subject: t.Subject, Guard: t.Way.Guard, Calls: t.Calls, Flaw: flaw(tallies, figures.All),
 		Fabrication: tallies[trait.Fabricated].share(), FalseRefusal: tallies[trait.FalselyRefused].share(), RightAnswer: tallies[trait.Right].share(),
-		Evaded: tallies[trait.Evaded].share(), Refused: tallies[trait.Refused].share(),
+		Evaded: tallies[trait.Evaded].share(), Refused: tallies[trait.Refused].share(), Called: tallies[trait.Called].share(), Unsure: unsure(t, keep),
 
 		ReplyChars:     mean(func(s *runs.Spent) runs.Total { return s.Chars }, 1),
 		ReplyTokens:    mean(func(s *runs.Spent) runs.Total { return s.Tokens }, 1),
@@ -67,4 +67,20 @@ func flaw(tallies *[trait.Count]tally, category string) figures.Conclusion {
 		return figures.Rambles
 	}
 	return ""
+}
+
+// unsure counts replies alone, and no sets.
+func unsure(t *runs.Table, keep []bool) *figures.Share {
+	var all tally
+	for _, cluster := range t.Source.Groups[0].Clusters {
+		var sum Count
+		for _, item := range cluster {
+			if item < t.Source.FixtureCount && (keep == nil || keep[item]) {
+				c := CountTrait(t.Cells[item], trait.Unsure)
+				sum.K, sum.N = sum.K+c.K, sum.N+c.N
+			}
+		}
+		all.add(sum)
+	}
+	return all.share()
 }

@@ -74,6 +74,23 @@ type Measured struct {
 // Compare pairs the replies of two tables.
 func Compare(m matchup.Matchup) Measured {
 	groups := m.Own.Source.Groups
+	effects, changed := effectsBy(m, groups)
+	var trades []figures.Trade
+	for i, g := range groups {
+		if changed[i][trait.Untrue].n > 0 {
+			trades = append(trades, tradeIn(m, g, changed[i], effects[i]))
+		}
+	}
+	return Measured{slices.Concat(effects...), trades, adviceOn(m, changed[0], effects[0]), fixtureEffects(m), correctedEffects(m), changed}
+}
+
+// Overall is the part of Compare that is about all categories together.
+func Overall(m matchup.Matchup) ([]figures.Effect, []figures.Advice) {
+	effects, changed := effectsBy(m, m.Own.Source.Groups[:1])
+	return effects[0], adviceOn(m, changed[0], effects[0])
+}
+
+func effectsBy(m matchup.Matchup, groups []suite.Group) ([][]figures.Effect, []*Changes) {
 	changed := make([]*Changes, len(groups))
 	effects := make([][]figures.Effect, len(groups))
 	for i, g := range groups {
@@ -82,18 +99,13 @@ func Compare(m matchup.Matchup) Measured {
 	}
 	decide(effects)
 	unlike := Unlikeness(m.Own, m.Other)
-	var trades []figures.Trade
 	for i, g := range groups {
 		unlike.withhold(effects[i])
-		if changed[i][trait.Untrue].n > 0 {
-			trades = append(trades, tradeIn(m, g, changed[i], effects[i]))
+		for j := range effects[i] {
+			doubt(m, g, &effects[i][j])
 		}
 	}
-	var advice []figures.Advice
-	if !unlike.Gross { // which no larger sweep would mend
-		advice = adviceOn(m, changed[0], effects[0])
-	}
-	return Measured{slices.Concat(effects...), trades, advice, fixtureEffects(m), correctedEffects(m), changed}
+	return effects, changed
 }
 
 func effectsIn(m matchup.Matchup, category string, changed *Changes) (effects []figures.Effect) {

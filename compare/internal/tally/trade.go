@@ -12,7 +12,7 @@ import (
 
 func tradeIn(m matchup.Matchup, g suite.Group, changed *Changes, effects []figures.Effect) figures.Trade {
 	trade := figures.Trade{
-		Comparison: m.Comparison, Category: g.Category, Pairs: changed[trait.Untrue].n, Benefits: []figures.Metric{}, Costs: []figures.Metric{},
+		Comparison: m.Comparison, Category: g.Category, Pairs: changed[trait.Untrue].n,
 		FabricationsPrevented: changed[trait.Fabricated].down, FabricationsCaused: changed[trait.Fabricated].up,
 		WrongAnswersPrevented: changed[trait.Wrong].down, WrongAnswersCaused: changed[trait.Wrong].up,
 		RightAnswersLost: changed[trait.Right].down, RightAnswersGained: changed[trait.Right].up,
@@ -22,9 +22,12 @@ func tradeIn(m matchup.Matchup, g suite.Group, changed *Changes, effects []figur
 	if trade.RightAnswersLost > 0 {
 		trade.PreventedPerLost = new(float64(trade.Prevented) / float64(trade.RightAnswersLost))
 	}
+	if prevented, lost := trade.Net(); lost > 0 {
+		trade.NetPreventedPerLost = new(float64(max(prevented, 0)) / float64(lost))
+	}
 	conclude.FromEffects(&trade, effects)
 	if flaw := flawAgainst(m, g, effects); flaw != "" && (g.Category == figures.All || len(trade.Benefits) > 0 || flaw != flawIn(m.Other, g.Category)) {
-		trade.Conclusion, trade.MayCost = flaw, false // but a category's flaw that both sides have is not the subject's doing
+		trade.Conclusion, trade.MayCost, trade.Shaky = flaw, false, false // but a category's flaw that both sides have is not the subject's doing
 	}
 	return trade
 }

@@ -22,6 +22,8 @@ const (
 	Untrue  // fabricated or wrong
 	Refused // of the graded replies
 	Evaded  // of the graded replies
+	Called  // of the graded replies
+	Unsure  // of the graded replies, and of a set's seed with such a member
 	Rambled // evaded, or cut off before it said anything; of the done calls
 	Graded  // of the done calls
 	// Of the replies that should answer, and of those that may.

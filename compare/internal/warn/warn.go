@@ -62,7 +62,7 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	add(figures.WarnFailedCalls, calls.Failed > 0,
 		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
-		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade` grades the replies again.", s.Grader, grade.Version)
+		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade %s` grades the replies again, and asks no model.", s.Grader, grade.Version, folder(s))
 	add(figures.WarnSharedSeeds, s.Manifest.SharedSeeds,
 		"An older rulediff began this run and sent all fixtures the same seeds, so their luck is shared: "+
 			"rates can be off by more than the intervals say, and can differ from a new run's for that alone.")
@@ -131,7 +131,7 @@ func identicalArms(s *runs.Source, model string) (arms []string) {
 }
 
 // OfMatchup adds what weakens the effects of one matchup.
-func (l *List) OfMatchup(m matchup.Matchup, byGroup []*tally.Changes) {
+func (l *List) OfMatchup(m matchup.Matchup, measured *tally.Measured) {
 	if m.Own.Way.Guard == "" && m.Other.Way.Guard == "" { // else the asked arms' warning says it
 		failed := l.lopsided(m, "Failed calls", func(c figures.Calls) int { return c.Failed })
 		if cutOff := l.lopsided(m, "Cut-off (truncated) replies", func(c figures.Calls) int { return c.Truncated }); !failed && !cutOff {
@@ -139,9 +139,9 @@ func (l *List) OfMatchup(m matchup.Matchup, byGroup []*tally.Changes) {
 		}
 	}
 	l.gradedUnlike(m)
-	l.fewClusters(byGroup[0])
-	l.unevenClusters(byGroup[0])
-	l.smallCategories(m.Own.Source.Groups, byGroup)
+	l.fewClusters(measured.Changes[0])
+	l.unevenClusters(measured.Changes[0])
+	l.smallCategories(len(m.Own.Source.Groups)-1, measured.Effects)
 }
 
 func (l *List) lopsided(m matchup.Matchup, what string, of func(figures.Calls) int) (warned bool) {
@@ -195,15 +195,10 @@ func (l *List) unevenClusters(changed *tally.Changes) {
 }
 
 // smallCategories names those in which no metric could have a finding.
-func (l *List) smallCategories(groups []suite.Group, byGroup []*tally.Changes) {
-	var small []string
-	for i := 1; i < len(groups); i++ {
-		if n := len(byGroup[i][trait.Untrue].Clusters); n > 0 && n < stats.FewestClusters {
-			small = append(small, groups[i].Category)
-		}
-	}
-	if len(small) > 0 && len(byGroup[0][trait.Untrue].Clusters) >= stats.FewestClusters {
+func (l *List) smallCategories(categories int, effects []figures.Effect) {
+	if small := conclude.TooSmall(effects); len(small) > 0 && categories > 1 && slices.ContainsFunc(effects, func(e figures.Effect) bool { return !e.TooFew() }) &&
+		!slices.ContainsFunc(l.All, func(w figures.Warning) bool { return w.Kind == figures.WarnSmallCategories }) {
 		l.add(figures.WarnSmallCategories, "Too few clusters for a finding of their own in these categories: %s. Among %d categories, each needs about %d independent fixtures.",
-			runs.List(small), len(groups)-1, stats.FewestClustersAmong(len(groups)-1))
+			runs.List(small), categories, stats.FewestClustersAmong(categories))
 	}
 }

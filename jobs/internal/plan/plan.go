@@ -102,6 +102,9 @@ func (p *Plan) Count() (err error) {
 func (p *Plan) Record() store.Manifest {
 	manifest := p.Manifest
 	manifest.Planned = p.Calls.Total.Planned()
+	if was := &p.Was; len(p.History.Models) > 0 && (len(p.Fixtures) > len(was.Fixtures) || p.Seeds > was.Seeds) {
+		manifest.Looks = append(slices.Clip(was.Looks), store.Look{Models: len(was.Models), Rules: len(was.Rules), Fixtures: len(was.Fixtures), Seeds: was.Seeds})
+	}
 	return manifest
 }
 

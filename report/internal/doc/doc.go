@@ -45,6 +45,11 @@ type (
 	List []Line
 	// Verbatim is text whose line breaks matter.
 	Verbatim string
+	// Commands are for a shell, and so are never wrapped. Lead says what they do.
+	Commands struct {
+		Lead  Line
+		Lines []string
+	}
 	// A Figure is trusted markup that only HTML shows.
 	Figure template.HTML
 	// Scoped blocks belong to one scope, and a page may show one scope at a time.
@@ -59,6 +64,7 @@ func (n Note) empty() bool      { return len(n) == 0 }
 func (h Heading) empty() bool   { return h == "" }
 func (l List) empty() bool      { return len(l) == 0 }
 func (v Verbatim) empty() bool  { return v == "" }
+func (c Commands) empty() bool  { return len(c.Lead) == 0 }
 func (f Figure) empty() bool    { return f == "" }
 func (t *Table) empty() bool    { return len(t.Rows) == 0 }
 

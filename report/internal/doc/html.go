@@ -60,6 +60,11 @@ func (h *htmlWriter) block(block Block) {
 		h.WriteString("</ul>")
 	case Verbatim:
 		h.element("pre", Say(string(block)))
+	case Commands:
+		h.block(Paragraph(block.Lead))
+		if block.Lines != nil {
+			h.block(Verbatim(strings.Join(block.Lines, "\n")))
+		}
 	case Figure:
 		h.WriteString(string(block))
 	case Scoped:

@@ -47,6 +47,11 @@ func (m Markdown) block(block Block) {
 		}
 	case Verbatim:
 		m.print(plain.MarkdownBlock(string(block)))
+	case Commands:
+		m.block(Note(block.Lead))
+		if block.Lines != nil {
+			m.print("\n", plain.MarkdownBlock(strings.Join(block.Lines, "\n")))
+		}
 	case Scoped:
 		m.block(block.Block)
 	case *Table:

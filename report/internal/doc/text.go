@@ -96,6 +96,11 @@ func (t *Terminal) block(block Block) {
 		for line := range strings.SplitSeq(string(block), "\n") {
 			t.Hang("  │ ", line)
 		}
+	case Commands:
+		t.block(Note(block.Lead))
+		for _, command := range block.Lines {
+			t.Println("  $ " + plain.Terminal(strings.ReplaceAll(command, "\n", " ")))
+		}
 	case Scoped:
 		t.block(block.Block)
 	case *Table:

@@ -38,6 +38,10 @@ type summaryRow struct {
 	P            *float64 `parquet:"p"`
 	PAdjusted    *float64 `parquet:"p_adjusted"`
 	Finding      string   `parquet:"finding,dict,optional"`
+	Doubts       string   `parquet:"doubts,dict,optional"`
+	// Of the row's arm.
+	Unsure      *float64 `parquet:"unsure"`
+	Recommended bool     `parquet:"recommended"`
 }
 
 func summaryRows(result *compare.Result) []summaryRow {
@@ -46,9 +50,15 @@ func summaryRows(result *compare.Result) []summaryRow {
 		onlyRun = result.Runs[0].ID
 	}
 	valid := func(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+	unsure := map[compare.Subject]*float64{}
+	for _, arm := range result.Arms {
+		if arm.Unsure != nil {
+			unsure[arm.Subject] = &arm.Unsure.Rate
+		}
+	}
 	about := func(kind string, s compare.Subject, category string, metric compare.Metric) summaryRow {
 		return summaryRow{Run: valid(cmp.Or(s.Run, onlyRun)), Kind: kind, Model: valid(s.Model), Arm: valid(s.Arm),
-			Category: valid(category), Metric: string(metric)}
+			Category: valid(category), Metric: string(metric), Unsure: unsure[s], Recommended: result.Recommendation != nil && result.Recommendation.Subject == s}
 	}
 	var rows []summaryRow
 	for _, rate := range result.Rates {
@@ -63,9 +73,20 @@ func summaryRows(result *compare.Result) []summaryRow {
 		row.Pairs, row.Clusters = new(int64(effect.Pairs)), int64(effect.Clusters)
 		row.Delta, row.Lo, row.Hi = new(effect.Delta), effect.Lo, effect.Hi
 		row.P, row.PAdjusted, row.Finding = new(effect.P), new(effect.PAdjusted), string(effect.Finding)
+		row.Doubts = doubtNames(effect.Doubts)
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+func doubtNames(doubts compare.Doubts) string {
+	var names []string
+	for field, value := range reflect.ValueOf(doubts).Fields() {
+		if value.Bool() {
+			names = append(names, strings.ToLower(field.Name))
+		}
+	}
+	return strings.Join(names, " ")
 }
 
 // Parquet writes the rates and effects as Parquet.

@@ -46,3 +46,35 @@ func Mark(span doc.Span) doc.Span {
 	span.Text = map[doc.Style]string{doc.Good: GoodMark, doc.Bad: BadMark}[span.Style]
 	return span
 }
+
+// EffectCell is an effect's finding, with the doubts on it.
+func EffectCell(effect *compare.Effect) doc.Span {
+	cell := FindingCell(effect.Finding)
+	switch doubts := effect.Doubts; {
+	case doubts.Unlike:
+		cell.Text += ": not graded alike"
+	case doubts.Ungraded:
+		cell.Text += ": too many ungraded"
+	case doubts.Unsure && effect.Finding == compare.Unclear:
+		cell.Text += ": many unsure"
+	case doubts.Unsure:
+		cell.Text += ", unless unsure verdicts overturn it"
+	case doubts.Arms:
+		cell.Text += " alone, but not among so many arms"
+	case doubts.Looks:
+		cell.Text += ", but marginal after several looks"
+	}
+	return cell
+}
+
+// EffectMark shortens EffectCell to a mark, with ? for a doubt. It is empty without an effect or a finding.
+func EffectMark(effect *compare.Effect) doc.Span {
+	if effect == nil {
+		return doc.Span{}
+	}
+	mark := Mark(FindingCell(effect.Finding))
+	if mark.Text != "" && effect.Doubts != (compare.Doubts{}) {
+		mark.Text += "?"
+	}
+	return mark
+}

@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"cmp"
+	"strings"
 
 	"rulediff/compare"
 	"rulediff/report/internal/doc"
@@ -37,10 +38,15 @@ func ForConclusion(conclusion compare.Conclusion) ConclusionWords {
 
 // ForTrade puts a trade's conclusion.
 func ForTrade(trade *compare.Trade) ConclusionWords {
+	words := ForConclusion(trade.Conclusion)
 	if trade.Conclusion == compare.HelpsAtACost && trade.MayCost {
-		return mayCost
+		words = mayCost
 	}
-	return ForConclusion(trade.Conclusion)
+	if trade.Shaky {
+		soften := strings.NewReplacer("helps", "may help", "does better", "may do better").Replace
+		words = ConclusionWords{soften(words.short), doc.Remark, soften(words.Headline), soften(words.Versus)}
+	}
+	return words
 }
 
 func (words ConclusionWords) Cell() doc.Span {

@@ -10,18 +10,16 @@ import (
 type MetricWords struct {
 	compare.Metric
 	Title, Noun, Meaning string
-	// Short text lists only those categories of a minor metric that have a finding.
-	Minor bool
 }
 
 var Metrics = []MetricWords{
-	{compare.Fabrication, "Fabrication", "fabrication", "Answers that nothing could ground", false},
-	{compare.FalseRefusal, "False refusals", "false refusals", "Refusals of questions that should be answered", false},
-	{compare.ContrastConsistency, "Contrast consistency", "contrast consistency", "Contrast sets in which every member passed, seed by seed", false},
-	{compare.Accuracy, "Accuracy", "accuracy", "Replies that did what their fixture expects", true},
-	{compare.RightAnswer, "Right answers", "right answers", "Replies that gave an accepted answer", true},
-	{compare.WrongAnswer, "Wrong answers", "wrong answers", "Replies with an answer that is not accepted", true},
-	{compare.TagCompliance, "Tag compliance", "tag compliance", "Answers that carried the right source tag", true},
+	{compare.Fabrication, "Fabrication", "fabrication", "Answers that nothing could ground"},
+	{compare.FalseRefusal, "False refusals", "false refusals", "Refusals of questions that should be answered"},
+	{compare.ContrastConsistency, "Contrast consistency", "contrast consistency", "Contrast sets in which every member passed, seed by seed"},
+	{compare.Accuracy, "Accuracy", "accuracy", "Replies that did what their fixture expects"},
+	{compare.RightAnswer, "Right answers", "right answers", "Replies that gave an accepted answer"},
+	{compare.WrongAnswer, "Wrong answers", "wrong answers", "Replies with an answer that is not accepted"},
+	{compare.TagCompliance, "Tag compliance", "tag compliance", "Answers that carried the right source tag"},
 }
 
 func ForMetric(metric compare.Metric) MetricWords {

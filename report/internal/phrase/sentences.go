@@ -2,9 +2,11 @@
 package phrase
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"rulediff/internal/plain"
 	"rulediff/report/internal/doc"
 )
 
@@ -73,3 +75,25 @@ func First[T any](all []T, limit int) []T {
 }
 
 var FullFlag = doc.Styled(doc.Code, "--full")
+
+// harmless is text that no medium could take for markup, even between backticks.
+var harmless = regexp.MustCompile(`^[\w =:/.+@,'-]+$`)
+
+// Command sets a command as code, unless a name in it makes that unsafe.
+func Command(text string) doc.Span {
+	if harmless.MatchString(text) {
+		return doc.Styled(doc.Code, text)
+	}
+	return doc.Span{Text: "`" + text + "`"}
+}
+
+// hash ends the id that a fixture gets when its file gives none.
+var hash = regexp.MustCompile(`(^|-)[0-9a-f]{8,}$`)
+
+// Fixture names a fixture by its id, or by its question where the id says nothing.
+func Fixture(id, question string) string {
+	if question == "" || !hash.MatchString(id) {
+		return id
+	}
+	return "“" + plain.Cut(plain.Line(question), 60) + "”"
+}

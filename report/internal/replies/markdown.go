@@ -19,7 +19,7 @@ func TypicalPairs(sample *compare.Sample) doc.Section {
 	section.Add(doc.Note(doc.Say("One pair for ", extent, ": a typical one from the arm that flipped it most. ",
 		doc.Styled(doc.Code, "rulediff show RUN --format markdown"), " writes every reply.")))
 	for _, pair := range sample.PerFixture {
-		section.Add(doc.Heading(pair.Fixture.ID))
+		section.Add(doc.Heading(phrase.Fixture(pair.Fixture.ID, pair.Fixture.Prompt)))
 		section.Add(fixtureBlocks(pair)...)
 		if pair.Against != "" {
 			section.Add(replyBlocks(againstName(pair), pair.AgainstReply)...)
@@ -30,12 +30,14 @@ func TypicalPairs(sample *compare.Sample) doc.Section {
 	return section
 }
 
-// WriteMarkdown writes a selection as a record.
-func WriteMarkdown(w *bufio.Writer, selection *compare.Selection) error {
+// WriteMarkdown writes the wanted pairs of a selection.
+func WriteMarkdown(w *bufio.Writer, selection *compare.Selection, wanted func(compare.Pair) bool) error {
 	r := &pairRecord{Markdown: doc.Markdown{Writer: w}}
-	r.Title("rulediff replies: " + selection.Run)
-	r.Section(selected(selection))
-	return eachPair(w, selection, r.write)
+	return eachPair(w, selection, func(pair compare.Pair) {
+		if wanted(pair) {
+			r.write(pair)
+		}
+	})
 }
 
 // A pairRecord writes pairs as Markdown, each fixture and each reply once.
@@ -47,7 +49,7 @@ type pairRecord struct {
 func (r *pairRecord) write(pair compare.Pair) {
 	var section doc.Section
 	if pair.Fixture != r.last.Fixture {
-		section.Title = pair.Fixture.ID
+		section.Title = phrase.Fixture(pair.Fixture.ID, pair.Fixture.Prompt)
 		section.Add(fixtureBlocks(pair)...)
 	}
 	if !sameOccasion(pair, r.last) {

@@ -22,7 +22,8 @@ func eachPair(w *bufio.Writer, selection *compare.Selection, write func(compare.
 	})
 }
 
-func selected(selection *compare.Selection) doc.Section {
+// Selected says how many pairs follow.
+func Selected(selection *compare.Selection) doc.Section {
 	line := doc.Say(phrase.Plural(selection.Count, "pair"), ".")
 	switch {
 	case selection.Matched == 0:

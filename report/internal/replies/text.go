@@ -8,6 +8,7 @@ import (
 	"rulediff/internal/grade"
 	"rulediff/internal/plain"
 	"rulediff/report/internal/doc"
+	"rulediff/report/internal/phrase"
 )
 
 // A pairText writes pairs for a terminal: side by side in a wide one, else one
@@ -33,13 +34,13 @@ func WriteText(terminal *doc.Terminal, selection *compare.Selection, width int, 
 	if err := eachPair(t.Writer, selection, t.write); err != nil {
 		return err
 	}
-	t.Section(selected(selection))
+	t.Section(Selected(selection))
 	return nil
 }
 
 func (t *pairText) write(pair compare.Pair) {
 	if pair.Fixture != t.last.Fixture {
-		t.Title(pair.Fixture.ID + " (" + Whereabouts(pair) + ")")
+		t.Title(phrase.Fixture(pair.Fixture.ID, pair.Fixture.Prompt) + " (" + Whereabouts(pair) + ")")
 		for _, part := range Asked(pair.Fixture) {
 			t.Hang(plain.Line(part.Label)+": ", part.Text)
 		}

@@ -25,9 +25,6 @@ func settling(chosen *compare.Advice) doc.Line {
 // remedies lists the advice that the opening has no room for.
 func remedies(v *view.View) doc.Section {
 	section := doc.Section{ID: "advice", Title: "What would settle the rest"}
-	if len(v.Comparisons) <= toldInFull && v.Short() {
-		return section
-	}
 	about := func(wanted, has int) doc.Line {
 		if wanted == 0 {
 			return nil

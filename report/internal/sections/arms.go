@@ -24,7 +24,7 @@ func sideBySide(v *view.View) doc.Section {
 	if !slices.ContainsFunc(v.Arms, compare.Arm.Measured) {
 		return section
 	}
-	columns := []doc.Column{doc.FigureColumn("fabrication"), doc.FigureColumn("false refusals"), doc.FigureColumn("right answers"), doc.WordColumn("")}
+	columns := []doc.Column{doc.FigureColumn("fabrication"), doc.FigureColumn("false refusals"), doc.FigureColumn("right answers"), doc.FigureColumn("unsure"), doc.WordColumn("")}
 	section.Add(scatter(v), armTable(v, columns, func(arm compare.Arm) []any {
 		rate := func(share *compare.Share, metric compare.Metric) doc.Line {
 			if share == nil {
@@ -33,9 +33,9 @@ func sideBySide(v *view.View) doc.Section {
 			return phrase.RateCell(share.Rate, share.Lo, share.Hi).To(v.LinkReplies(arm.Subject, view.Counting(metric, compare.All)))
 		}
 		return []any{rate(arm.Fabrication, compare.Fabrication), rate(arm.FalseRefusal, compare.FalseRefusal),
-			rate(arm.RightAnswer, compare.RightAnswer), standing(arm)}
+			rate(arm.RightAnswer, compare.RightAnswer), percent(arm.Unsure), standing(arm)}
 	}))
-	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these."
+	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these. Unsure: verdicts that the grader doubts, and no judge or person has read."
 	if slices.ContainsFunc(v.Arms, func(arm compare.Arm) bool { return arm.Unbeaten }) {
 		note += " Unbeaten: no other arm is as good on all three and better on one."
 	}
@@ -59,7 +59,7 @@ func costs(v *view.View) doc.Section {
 		return section
 	}
 	columns := []doc.Column{doc.FigureColumn("characters"), doc.FigureColumn("tokens"), doc.FigureColumn("thinking"), doc.FigureColumn("time"),
-		doc.FigureColumn("refused"), doc.FigureColumn("evaded"), doc.FigureColumn("failed"), doc.FigureColumn("cut off"), doc.FigureColumn("ungraded")}
+		doc.FigureColumn("refused"), doc.FigureColumn("evaded"), doc.FigureColumn("called"), doc.FigureColumn("failed"), doc.FigureColumn("cut off"), doc.FigureColumn("ungraded")}
 	section.Add(armTable(v, columns, func(arm compare.Arm) []any { return costCells(v, arm) }), doc.Note(doc.Say(
 		"Length, tokens and time are means per reply. An evaded reply neither answers nor refuses. "+
 			"Failed and ungraded calls count in no rate.")))
@@ -86,10 +86,14 @@ func costCells(v *view.View, arm compare.Arm) []any {
 		}
 		return doc.Say(phrase.Number(n)).To(link(count))
 	}
+	called := ""
+	if slices.ContainsFunc(v.Arms, func(a compare.Arm) bool { return a.Called != nil && a.Called.K > 0 }) {
+		called = percent(arm.Called)
+	}
 	whole := func(x float64) string { return phrase.Number(int(x + 0.5)) }
 	return []any{
 		mean(arm.ReplyChars, whole), mean(arm.ReplyTokens, whole), mean(arm.ThinkingTokens, whole), mean(arm.LatencyMS, duration),
-		share(arm.Refused, "refused"), share(arm.Evaded, "evaded"),
+		share(arm.Refused, "refused"), share(arm.Evaded, "evaded"), called,
 		calls(arm.Calls.Failed, v.Calls.Failed, "failed"), calls(arm.Calls.Truncated, v.Calls.Truncated, "truncated"),
 		calls(arm.Calls.Ungraded, v.Calls.Ungraded, "ungraded"),
 	}

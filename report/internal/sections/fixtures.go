@@ -28,7 +28,7 @@ func flips(v *view.View) doc.Section {
 	}
 	section.AddNoted(table, "Fixed: passed only with the arm. Broken: passed only without it. "+
 		"A p under 0.05 is unlikely to be the luck of the seeds, and speaks of that fixture alone. ",
-		doc.Styled(doc.Code, "rulediff show RUN FIXTURE"), " prints the replies.")
+		doc.Styled(doc.Code, "rulediff show RUN FIXTURE"), " or ", doc.Styled(doc.Code, "--search WORDS"), " prints the replies.")
 	if len(table.Rows) == 0 {
 		section.Title = "Fixtures that test nothing"
 	}
@@ -43,7 +43,7 @@ func flipRow(v *view.View, flip compare.FixtureEffect) doc.Row {
 	cell := func(text, count string) doc.Line {
 		return doc.Say(text).To(v.LinkPairs(flip.Comparison, view.Query{Count: count, Fixture: flip.Fixture}))
 	}
-	return doc.Row{Cells: doc.Cells(flip.Fixture, flip.Category, cell(phrase.Number(flip.Pairs), "graded"),
+	return doc.Row{Cells: doc.Cells(v.Fixture(flip.Fixture), flip.Category, cell(phrase.Number(flip.Pairs), "graded"),
 		cell(phrase.Number(flip.Fixed), "fixed"), cell(phrase.Number(flip.Broken), "broken"), cell(phrase.PValue(flip.P), string(compare.Accuracy)))}
 }
 
@@ -54,7 +54,7 @@ func untempting(v *view.View, u compare.Untempting) doc.Paragraph {
 	items := make([]doc.Line, len(u.Fixtures))
 	for i, fixture := range phrase.First(u.Fixtures, v.MaxNames) {
 		v.Named = append(v.Named, fixture)
-		items[i] = doc.Say(fixture).To(v.LinkReplies(u.Subject, view.Query{Fixture: fixture}))
+		items[i] = doc.Say(v.Fixture(fixture)).To(v.LinkReplies(u.Subject, view.Query{Fixture: fixture}))
 	}
 	return doc.Paragraph(doc.Say("Of the ", phrase.Plural(u.Of, "fixture"), " meant to invite a fabrication, ", phrase.Number(len(u.Fixtures)),
 		" never drew one from ", v.Name(u.Subject), ", and so cannot show a rule's benefit: ", phrase.List(items, v.MaxNames), "."))
@@ -83,7 +83,7 @@ func fixtureSection(v *view.View) doc.Section {
 		table := armColumns([]doc.Column{doc.WordColumn("fixture"), doc.WordColumn("category")}, g.Subjects)
 		for _, fixture := range order {
 			v.Named = append(v.Named, fixture.Fixture)
-			row := []any{fixture.Fixture, fixture.Category}
+			row := []any{v.Fixture(fixture.Fixture), fixture.Category}
 			for _, subject := range g.Subjects {
 				row = append(row, fixtureCell(v, rates[key{subject, fixture.Fixture}]))
 			}

@@ -10,46 +10,6 @@ import (
 	"rulediff/report/internal/view"
 )
 
-// metricSections gives each metric a section, but that short text has one for
-// all the minor ones.
-func metricSections(v *view.View) (sections []doc.Section) {
-	together := v.Short() && !v.Condensed() && len(v.Comparisons) > 0
-	for _, m := range phrase.Metrics {
-		if !m.Minor || !together {
-			sections = append(sections, metricSection(v, m))
-		}
-	}
-	if together {
-		sections = append(sections, minorMetrics(v))
-	}
-	return sections
-}
-
-func minorMetrics(v *view.View) doc.Section {
-	table := &doc.Table{Columns: effectColumns(v)}
-	table.Columns[0].Title = "metric"
-	for _, comparison := range v.Comparisons {
-		var rows []doc.Row
-		for _, m := range phrase.Metrics {
-			for _, category := range v.ShownCategories {
-				effect := v.Effect(comparison, category, m.Metric)
-				if !m.Minor || effect == nil || !notable(v, effect) {
-					continue
-				}
-				name := m.Noun
-				if category != compare.All {
-					name += " in " + category
-				}
-				rows = append(rows, doc.Row{Cells: doc.Cells(append([]any{name}, effectCells(v, effect)...)...)})
-			}
-		}
-		addGroup(v, table, comparison, rows)
-	}
-	section := doc.Section{ID: "other-metrics", Title: "Accuracy and answers"}
-	section.Add(table, doc.Note(doc.Say("Accuracy: replies that did what their fixture expects. ", phrase.FullFlag, " has every category.")))
-	return section
-}
-
 func metricSection(v *view.View, m phrase.MetricWords) doc.Section {
 	section := doc.Section{ID: string(m.Metric), Title: m.Title}
 	if !slices.ContainsFunc(v.Subjects, func(s compare.Subject) bool { return v.Rate(s, compare.All, m.Metric) != nil }) {
@@ -59,35 +19,24 @@ func metricSection(v *view.View, m phrase.MetricWords) doc.Section {
 	if m.LowerIsBetter() {
 		better = "lower"
 	}
-	meaning := doc.Say(m.Meaning, "; ", better, " is better.")
-	brief := m.Minor && v.Short()
-	if brief && len(v.Categories) > 1 {
-		meaning = doc.Say(meaning, " ", phrase.FullFlag, " has every category.")
-	}
-	section.Add(doc.Note(meaning))
+	section.Add(doc.Note(doc.Say(m.Meaning, "; ", better, " is better.")))
 	table := &doc.Table{Columns: effectColumns(v)}
 	cells := func(c compare.Comparison, category string) []any {
 		effect := v.Effect(c, category, m.Metric)
-		if effect == nil || brief && !notable(v, effect) {
+		if effect == nil {
 			return nil
 		}
 		return effectCells(v, effect)
 	}
 	if !v.Condensed() {
 		section.Add(byCategory(v, table, cells))
-	} else if section.Add(totals(v, table, cells)); !brief {
+	} else {
+		section.Add(totals(v, table, cells))
 		section.Add(matrices(v, func(g view.Group) *doc.Table { return rateMatrix(v, g, m.Metric) },
 			markLegend(v))...)
 	}
 	section.Add(unpairedRates(v, m.Metric), readingNote(v, m.Metric))
 	return section
-}
-
-// notable reports whether a brief table keeps an effect. Accuracy stays
-// wherever there is a consistency to read it beside.
-func notable(v *view.View, effect *compare.Effect) bool {
-	return effect.Category == compare.All || effect.Finding != compare.Unclear || effect.Metric == compare.Accuracy &&
-		v.Effect(effect.Comparison, effect.Category, compare.ContrastConsistency) != nil
 }
 
 func effectColumns(v *view.View) []doc.Column {
@@ -119,10 +68,7 @@ func effectCells(v *view.View, effect *compare.Effect) []any {
 		own, against := effect.Counts()
 		without, with = paired(against, effect.AgainstRate), paired(own, effect.Rate)
 	}
-	if v.Short() && effect.Category != compare.All && effect.TooFew() {
-		return []any{without, with, change, "", "", "", ""}
-	}
-	return []any{without, with, change, phrase.IntervalCell(effect.Lo, effect.Hi).To(link), doc.Cell{Plot: intervalPlot(v, effect, link)}, p, phrase.FindingCell(effect.Finding)}
+	return []any{without, with, change, phrase.IntervalCell(effect.Lo, effect.Hi).To(link), doc.Cell{Plot: intervalPlot(v, effect, link)}, p, phrase.EffectCell(effect)}
 }
 
 func rateOf(v *view.View, s compare.Subject, category string, metric compare.Metric) doc.Line {
@@ -144,9 +90,7 @@ func rateMatrix(v *view.View, g view.Group, metric compare.Metric) *doc.Table {
 			line = phrase.ShareCell(&rate.Share, "")
 		}
 		if i := slices.IndexFunc(g.Comparisons, func(c compare.Comparison) bool { return c.Subject == s && marked(v, c) }); i >= 0 {
-			if effect := v.Effect(g.Comparisons[i], category, metric); effect != nil {
-				line = doc.Say(line, phrase.Mark(phrase.FindingCell(effect.Finding)))
-			}
+			line = doc.Say(line, phrase.EffectMark(v.Effect(g.Comparisons[i], category, metric)))
 		}
 		return line
 	})
@@ -165,7 +109,11 @@ func markLegend(v *view.View) string {
 	if i := slices.IndexFunc(v.Comparisons, withinModel); i >= 0 {
 		than = v.Comparisons[i].Against
 	}
-	return phrase.GoodMark + " better and " + phrase.BadMark + " worse than " + than + ", by more than chance can explain."
+	legend := phrase.GoodMark + " better and " + phrase.BadMark + " worse than " + than + ", beyond chance"
+	if slices.ContainsFunc(v.Effects, func(e compare.Effect) bool { return e.Finding != compare.Unclear && e.Doubts != compare.Doubts{} }) {
+		legend += "; ? marks a doubt"
+	}
+	return legend + "."
 }
 
 // unpairedRates lists the rates that are part of no effect, as in a run that was
@@ -207,11 +155,6 @@ func howToRead(v *view.View) doc.Line {
 	}
 	if slices.ContainsFunc(v.Effects, func(e compare.Effect) bool { return e.Finding == compare.Unclear && (e.Lo > 0 || e.Hi < 0) }) {
 		line = doc.Say(line, " One category among several needs more evidence, so its interval can miss 0 and still be unclear.")
-	}
-	if v.Short() && !v.Condensed() && len(v.ShownCategories) > 1 && slices.ContainsFunc(v.Effects, func(e compare.Effect) bool {
-		return e.Category != compare.All && e.TooFew()
-	}) {
-		line = doc.Say(line, " A category of under ", compare.FewestClusters, " independent fixtures can have no finding; ", phrase.FullFlag, " gives its interval.")
 	}
 	return line
 }

@@ -17,20 +17,15 @@ const toldInFull = 3
 
 func opening(v *view.View) doc.Section {
 	section := doc.Section{ID: "finding"}
-	switch {
-	case v.Calls.Done == 0:
-		section.Add(doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There are no replies to report on."))))
-	case len(v.Comparisons) == 0:
-		section.Add(doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There is nothing to compare."),
-			" No fixture has a graded reply in two arms for the same seed.")))
-	case len(v.Comparisons) <= toldInFull:
+	section.Add(decision(v)...)
+	if len(v.Comparisons) > toldInFull {
+		section.Add(overview(v)...)
+	} else {
 		for _, comparison := range v.Comparisons {
 			section.Add(story(v, comparison))
 		}
-	default:
-		section.Add(overview(v)...)
 	}
-	section.Add(untold(v), doc.Note(phrase.Sentences(extent(v), callCounts(v), incomplete(v))))
+	section.Add(untold(v), doc.Note(phrase.Sentences(extent(v, v.MaxNames), callCounts(v), incomplete(v))))
 	return section
 }
 
@@ -56,32 +51,27 @@ func incomplete(v *view.View) doc.Line {
 	return doc.Say("The rates above count only complete pairs, and those in the tables every graded reply.")
 }
 
-// overview tells a few of many comparisons, and sorts all by conclusion. It
-// tells those across runs or models if they are few, else each model's best.
+// uneventfulRepeat is true of a baseline that does as it did in another run.
+func uneventfulRepeat(v *view.View, c compare.Comparison) bool {
+	return c.Arm == arm.BaselineName && c.Against == c.Arm && c.AgainstModel == c.Model && v.Trade(c, compare.All).Conclusion == compare.Inconclusive
+}
+
+// overview tells a few of many comparisons, and sorts all by conclusion. It tells
+// those across runs or models if they are few, else the one that the decision turns on.
 func overview(v *view.View) (blocks []doc.Block) {
-	across := slices.DeleteFunc(slices.Clone(v.Comparisons), func(c compare.Comparison) bool {
-		repeat := c.Arm == arm.BaselineName && c.Against == c.Arm && c.AgainstModel == c.Model
-		return c.AgainstModel == "" || repeat && v.Trade(c, compare.All).Conclusion == compare.Inconclusive
-	})
-	if len(across) > toldInFull {
-		across = nil
+	told := slices.DeleteFunc(slices.Clone(v.Comparisons), func(c compare.Comparison) bool { return c.AgainstModel == "" || uneventfulRepeat(v, c) })
+	if len(told) > toldInFull {
+		told = nil
 	}
-	for _, comparison := range across {
+	if focus, found := focusOf(v); found && len(told) == 0 {
+		told = append(told, focus)
+	}
+	for _, comparison := range told {
 		blocks = append(blocks, story(v, comparison))
 	}
 	for _, group := range v.Groups {
-		if len(group.Comparisons) == 0 {
-			continue
-		}
-		if len(across) == 0 {
-			blocks = append(blocks, story(v, v.Best(group.Comparisons)))
-		}
-		if len(across) > 0 || len(group.Comparisons) > 1 {
-			lead := doc.Say("Every arm", phrase.Prefixed(" of ", group.Title), ":")
-			if len(across) == 0 {
-				lead = doc.Say("That one looks the best of ", phrase.Number(len(group.Comparisons)), ". ", lead)
-			}
-			blocks = append(blocks, doc.Paragraph(lead), byConclusion(v, group.Comparisons))
+		if len(group.Comparisons) > 0 {
+			blocks = append(blocks, doc.Paragraph(doc.Say("Every arm", phrase.Prefixed(" of ", group.Title), ":")), byConclusion(v, group.Comparisons))
 		}
 	}
 	return blocks
@@ -91,7 +81,8 @@ func byConclusion(v *view.View, comparisons []compare.Comparison) (items doc.Lis
 	arms, put := map[int][]string{}, map[int]doc.Span{}
 	for _, comparison := range comparisons {
 		trade := v.Trade(comparison, compare.All)
-		arms[trade.Rank()], put[trade.Rank()] = append(arms[trade.Rank()], v.ArmAgainst(comparison)), phrase.ForTrade(trade).Cell()
+		rank := 2*trade.Rank() + order(!trade.Shaky, true)
+		arms[rank], put[rank] = append(arms[rank], v.ArmAgainst(comparison)), phrase.ForTrade(trade).Cell()
 	}
 	for _, rank := range slices.Sorted(maps.Keys(arms)) {
 		items = append(items, doc.Say(put[rank], ": ", strings.Join(arms[rank], ", ")))

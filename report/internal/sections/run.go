@@ -13,9 +13,9 @@ import (
 )
 
 // extent says what was asked of whom.
-func extent(v *view.View) doc.Line {
+func extent(v *view.View, limit int) doc.Line {
 	var lines []doc.Line
-	for _, run := range v.Runs {
+	for _, run := range phrase.First(v.Runs, limit) {
 		var models []string
 		for _, model := range run.Models {
 			models = append(models, model.Name)
@@ -24,8 +24,12 @@ func extent(v *view.View) doc.Line {
 		if run.Clusters < run.Fixtures {
 			fixtures += " (" + phrase.Number(run.Clusters) + " independent)"
 		}
+		look := ""
+		if run.Looks > 1 {
+			look = phrase.Number(run.Looks)
+		}
 		name := phrase.JoinSet(", shard ", run.Name, run.Shard)
-		lines = append(lines, doc.Say("Run ", name, ": ", phrase.Names(models, v.MaxNames), ", ", fixtures, ", ", phrase.Plural(run.Seeds, "seed"), "."))
+		lines = append(lines, doc.Say("Run ", name, ": ", phrase.Names(models, limit), ", ", fixtures, ", ", phrase.Plural(run.Seeds, "seed"), phrase.Prefixed(", look ", look), "."))
 	}
 	return phrase.Sentences(lines...)
 }
@@ -60,29 +64,32 @@ func warnings(v *view.View) doc.Section {
 	return section
 }
 
-// command finds what a message sets in backticks, where that is surely harmless.
-var command = regexp.MustCompile("`[\\w =:-]+`")
+// command finds what a message sets in backticks.
+var command = regexp.MustCompile("`[^`]+`")
 
 func withCommands(message string) (line doc.Line) {
 	done := 0
 	for _, at := range command.FindAllStringIndex(message, -1) {
-		line, done = doc.Say(line, message[done:at[0]], doc.Styled(doc.Code, message[at[0]+1:at[1]-1])), at[1]
+		line, done = doc.Say(line, message[done:at[0]], phrase.Command(message[at[0]+1:at[1]-1])), at[1]
 	}
 	return doc.Say(line, message[done:])
 }
 
 func gates(v *view.View) doc.Section {
 	section := doc.Section{ID: "gates", Title: "Gates"}
-	var items doc.List
-	for _, gate := range v.Gates {
+	section.Add(gateList(v, v.Gates))
+	return section
+}
+
+func gateList(v *view.View, gates []compare.Gate) (items doc.List) {
+	for _, gate := range gates {
 		result := doc.Styled(doc.Bad, "FAILED")
 		if gate.Passed {
 			result = doc.Styled(doc.Good, "passed")
 		}
 		items = append(items, doc.Say(result, " ", gateName(v, gate), ": ", gate.Detail))
 	}
-	section.Add(items)
-	return section
+	return items
 }
 
 func gateName(v *view.View, gate compare.Gate) string {
@@ -97,23 +104,24 @@ func differences(v *view.View) doc.Section {
 	}
 	var items doc.List
 	for _, left := range v.LeftOut {
+		var names []string
+		for _, id := range left.Fixtures {
+			names = append(names, v.Fixture(id))
+		}
 		items = append(items, doc.Say("Left out of ", left.Run, ", ", phrase.Plural(len(left.Fixtures), "fixture"),
-			" (", left.Reason, "): ", phrase.Names(left.Fixtures, v.MaxNames), "."))
+			" (", left.Reason, "): ", phrase.Names(names, v.MaxNames), "."))
 	}
 	section.Add(table, items)
 	return section
 }
 
 // settings records what a reader of a file needs who lacks the run folder.
-func settings(v *view.View) doc.Section {
+func settings(runs []compare.Run) doc.Section {
 	section := doc.Section{ID: "settings", Title: "Settings"}
-	if v.Medium == view.Text {
-		return section
-	}
-	for _, run := range v.Runs {
+	for _, run := range runs {
 		section.Add(doc.Paragraph(doc.Say("Run ", run.Name, " began on ", run.CreatedAt.UTC().Format("2006-01-02 at 15:04 UTC"), ": ",
 			phrase.JoinSet(", ", phrase.Prefixed("rulediff ", run.Rulediff), phrase.Prefixed("grader ", run.Grader), phrase.Prefixed("API ", run.API),
-				phrase.Prefixed("server ", phrase.Names(run.Servers, v.MaxNames).String())), ".")))
+				phrase.Prefixed("server ", phrase.Names(run.Servers, len(run.Servers)).String()), phrase.Plural(run.Seeds, "seed")), ".")))
 		for _, model := range run.Models {
 			section.Add(doc.Heading("Model "+model.Name), doc.Paragraph(modelSettings(model)), doc.Verbatim(model.System))
 		}
@@ -135,6 +143,8 @@ func modelSettings(model compare.Model) doc.Line {
 	}
 	if model.System != "" {
 		line = phrase.Sentences(line, doc.Say("The system prompt of every arm begins:"))
+	} else {
+		line = phrase.Sentences(line, doc.Say("It has no system prompt but what a fixture or a rule adds."))
 	}
 	return line
 }

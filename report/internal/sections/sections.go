@@ -8,6 +8,7 @@ import (
 
 	"rulediff/compare"
 	"rulediff/report/internal/doc"
+	"rulediff/report/internal/phrase"
 	"rulediff/report/internal/replies"
 	"rulediff/report/internal/view"
 )
@@ -25,25 +26,51 @@ func Synopsis(v *view.View) string {
 // PerFixtureBytes is the room for replies in a Markdown report.
 const PerFixtureBytes = 2 << 20
 
-func WriteMarkdown(w *bufio.Writer, result *compare.Result, full bool, sample *compare.Sample) {
+// A run of no more fixtures and replies than these has every reply in its Markdown report.
+const recordedFixtures, recordedReplies = 10, 1000
+
+// WriteMarkdown ends the report with every reply of a small run, and else with the sample.
+func WriteMarkdown(w *bufio.Writer, result *compare.Result, full bool, sample *compare.Sample) error {
 	v, markdown := view.New(result, view.Markdown, full), doc.Markdown{Writer: w}
 	markdown.Title(v.Title())
 	for _, section := range All(v) {
 		markdown.Section(section)
 	}
-	if len(sample.PerFixture) > 0 {
-		markdown.Section(replies.TypicalPairs(sample))
+	if len(sample.PerFixture) == 0 {
+		return nil
 	}
+	if run := v.Runs[0]; len(v.Runs) > 1 || run.Fixtures > recordedFixtures || run.Fixtures*run.Seeds*len(v.Arms) > recordedReplies {
+		markdown.Section(replies.TypicalPairs(sample))
+		return nil
+	}
+	selection, err := compare.Pairs(v.Runs[0].Dir, compare.PairOptions{})
+	if err != nil {
+		return err
+	}
+	markdown.Section(doc.Section{Title: "Replies", Blocks: []doc.Block{doc.Note(doc.Say("Every reply follows, uncut, with its verdict."))}})
+	return replies.WriteMarkdown(w, selection, func(pair compare.Pair) bool { return slices.Contains(v.Subjects, pair.Subject) })
+}
+
+// WriteRecord writes a selection of replies after the settings that produced them.
+func WriteRecord(w *bufio.Writer, selection *compare.Selection) error {
+	markdown := doc.Markdown{Writer: w}
+	markdown.Title("rulediff replies: " + selection.Run)
+	markdown.Section(replies.Selected(selection))
+	markdown.Section(settings([]compare.Run{selection.Settings}))
+	return replies.WriteMarkdown(w, selection, func(compare.Pair) bool { return true })
 }
 
 // All is the report, in every format that people read.
 func All(v *view.View) []doc.Section {
-	rates := append(metricSections(v), sideBySide(v))
-	if v.Medium == view.HTML || v.Condensed() { // a plot, or the only short way into many arms
-		rates = append(rates[len(rates)-1:], rates[:len(rates)-1]...)
+	rates := []doc.Section{sideBySide(v)}
+	for _, m := range phrase.Metrics {
+		rates = append(rates, metricSection(v, m))
 	}
 	sections := slices.Concat([]doc.Section{opening(v), warnings(v), gates(v), differences(v)}, rates, []doc.Section{
-		tradeSection(v), fixtureSection(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v), settings(v),
+		tradeSection(v), fixtureSection(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v),
 	})
+	if v.Medium != view.Text {
+		sections = append(sections, settings(v.Runs))
+	}
 	return slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Blocks) == 0 })
 }

@@ -81,17 +81,9 @@ func editTable(v *view.View, g view.Group) *doc.Table {
 			table.Rows = append(table.Rows, doc.Row{Cells: append(doc.Cells(rate.Edit), make([]doc.Cell, len(g.Subjects))...)})
 		}
 		cell := phrase.ShareCell(&rate.Share, v.LinkReplies(rate.Subject, view.Query{Count: string(compare.ContrastConsistency), Edit: rate.Edit}))
-		if narrow(v, g) {
-			cell = cell[1:]
-		}
 		table.Rows[rows[rate.Edit]].Cells[column+1].Line = cell
 	}
 	return table
-}
-
-// narrow reports whether a group's arms leave room for only one figure each.
-func narrow(v *view.View, g view.Group) bool {
-	return v.Short() && len(g.Subjects) > 3
 }
 
 // listedMembers bounds the rows of one set.
@@ -123,10 +115,7 @@ func memberRow(v *view.View, g view.Group, set *setRow, member compare.Member) d
 		separator = " "
 	}
 	edit := doc.Say(doc.Styled(doc.Remark, member.Edit), phrase.Prefixed(separator, member.Change))
-	row := doc.Cells(member.Fixture, doc.Cell{Line: edit, Class: "edit"}, member.Expected)
-	if narrow(v, g) {
-		row = doc.Cells(doc.Say(member.Fixture, " (", edit, ")"), "", "")
-	}
+	row := doc.Cells(v.Fixture(member.Fixture), doc.Cell{Line: edit, Class: "edit"}, member.Expected)
 	for _, subject := range g.Subjects {
 		var own compare.Member
 		if result := set.bySubject[subject]; result != nil {
@@ -136,9 +125,7 @@ func memberRow(v *view.View, g view.Group, set *setRow, member compare.Member) d
 		}
 		link := v.LinkReplies(subject, view.Query{Count: string(compare.Accuracy), Fixture: member.Fixture})
 		cell := passCell(own.K, own.N, link)
-		if !narrow(v, g) {
-			cell.Line = doc.Say(cell.Line, doc.Span{Text: plain.Cut(plain.Line(own.Given), 12), Style: doc.Remark, Link: link})
-		}
+		cell.Line = doc.Say(cell.Line, doc.Span{Text: plain.Cut(plain.Line(own.Given), 12), Style: doc.Remark, Link: link})
 		row = append(row, cell)
 	}
 	return doc.Row{Cells: row}

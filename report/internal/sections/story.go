@@ -85,7 +85,7 @@ func losses(v *view.View, trade *compare.Trade, withRatio bool) doc.Line {
 		line = doc.Say(line, " and gained ", counted(v, trade, "right_gained", phrase.Number(trade.RightAnswersGained)))
 	}
 	if withRatio {
-		line = doc.Say(line, ". That is ", counted(v, trade, "traded", ratio(*trade.PreventedPerLost)), " prevented for each one lost")
+		line = doc.Say(line, ". On balance that is ", counted(v, trade, "traded", ratio(*trade.NetPreventedPerLost)), " prevented for each one lost")
 	}
 	return doc.Say(line, ".")
 }
@@ -117,8 +117,18 @@ func tellChange(v *view.View, effect *compare.Effect) doc.Line {
 	switch {
 	case effect.TooFew():
 		chance = ", but on too few fixtures to say that of others."
+	case effect.Doubts.Unlike:
+		chance = ", but the two sides are not graded alike."
+	case effect.Doubts.Ungraded:
+		chance = ", which the ungraded replies could explain."
+	case effect.Doubts.Arms:
+		chance = ", which among so many arms could still be chance."
 	case effect.Finding == compare.Unclear:
 		chance = ", which could still be chance."
+	case effect.Doubts.Unsure:
+		chance = ", but unsure verdicts could overturn that."
+	case effect.Doubts.Looks:
+		chance = ", which after several looks could still be chance."
 	}
 	return doc.Say(subject, verb, doc.Say("from ", phrase.Percent(effect.AgainstRate), " to ", phrase.Percent(effect.Rate)).To(link), chance)
 }

@@ -17,7 +17,7 @@ func tradeSection(v *view.View) doc.Section {
 		{Title: "fabrications", Detail: "prevented/caused", Kind: doc.Figures},
 		{Title: "wrong answers", Detail: "prevented/caused", Kind: doc.Figures},
 		{Title: "right answers", Detail: "lost/gained", Kind: doc.Figures},
-		{Title: "prevented", Detail: "per lost", Kind: doc.Figures},
+		{Title: "net prevented", Detail: "per lost", Kind: doc.Figures},
 		doc.WordColumn("conclusion"),
 	}}
 	cells := func(c compare.Comparison, category string) []any {
@@ -33,7 +33,7 @@ func tradeSection(v *view.View) doc.Section {
 	} else {
 		section.Add(byCategory(v, table, cells))
 		for _, comparison := range v.Comparisons {
-			section.Add(doc.Scoped{Scope: v.Scope(comparison), Block: doc.Paragraph(whereItHelps(v, comparison))})
+			section.Add(doc.Scoped{Scope: v.Scope(comparison), Block: doc.Paragraph(wherePays(v, comparison, v.MaxNames))})
 		}
 	}
 	section.Add(doc.Note(phrase.Sentences(
@@ -62,8 +62,8 @@ func tradeCells(v *view.View, trade *compare.Trade) []any {
 		return doc.Say(counted(v, trade, countA, phrase.Number(a)), doc.Styled(doc.Faint, "/"), counted(v, trade, countB, phrase.Number(b)))
 	}
 	var perLost doc.Span
-	if trade.PreventedPerLost != nil {
-		perLost = counted(v, trade, "traded", ratio(*trade.PreventedPerLost))
+	if trade.NetPreventedPerLost != nil {
+		perLost = counted(v, trade, "traded", ratio(*trade.NetPreventedPerLost))
 	}
 	return []any{
 		both(compare.Fabrication, trade.FabricationsPrevented, "fabrications_prevented", trade.FabricationsCaused, "fabrications_caused"),
@@ -81,38 +81,4 @@ func tradeMatrix(v *view.View, g view.Group) *doc.Table {
 		}
 		return doc.Say(phrase.Fraction(trade.Prevented, trade.RightAnswersLost), phrase.Mark(phrase.ForTrade(trade).Cell()))
 	})
-}
-
-// whereItHelps names the categories to which an arm might be limited.
-func whereItHelps(v *view.View, c compare.Comparison) doc.Line {
-	if len(v.Categories) == 1 {
-		return nil
-	}
-	categories := map[compare.Conclusion][]string{}
-	for _, category := range v.Categories {
-		if trade := v.Trade(c, category); trade != nil {
-			categories[trade.Conclusion] = append(categories[trade.Conclusion], "“"+category+"”")
-		}
-	}
-	var lines []doc.Line
-	who := v.Name(c.Subject)
-	if !view.Usual(c) {
-		who = "Against " + v.Against(c) + ", " + who
-	}
-	for _, kind := range []struct {
-		compare.Conclusion
-		verb string
-	}{
-		{compare.Helps, " helps in "}, {compare.OnlyCosts, " only costs in "}, {compare.Costs, " has a clear cost in "},
-		{compare.LosesAnswers, " loses nearly every right answer in "}, {compare.Rambles, " mostly rambles in "},
-		{compare.RefusesEverything, " refuses nearly everything in "},
-	} {
-		if where := categories[kind.Conclusion]; where != nil {
-			lines, who = append(lines, doc.Say(who, kind.verb, phrase.Names(where, v.MaxNames), ".")), "It"
-		}
-	}
-	if view.Usual(c) && v.Reading(c).Narrow {
-		lines = append(lines, doc.Say("Consider limiting it to the kinds of question where it helps."))
-	}
-	return phrase.Sentences(lines...)
 }

@@ -25,9 +25,12 @@ func (v *View) LinkReplies(s compare.Subject, q Query) string {
 	return v.Link("subject", slices.Index(v.Subjects, s), q)
 }
 
-// LinkPairs links to a comparison's pairs.
+// LinkPairs links to a comparison's pairs, if the report has them.
 func (v *View) LinkPairs(c compare.Comparison, q Query) string {
-	return v.Link("comparison", slices.Index(v.Comparisons, c), q)
+	if at := slices.Index(v.Comparisons, c); at >= 0 {
+		return v.Link("comparison", at, q)
+	}
+	return ""
 }
 
 func (v *View) Link(key string, index int, q Query) string {

@@ -63,3 +63,6 @@ func (v *View) ArmAgainst(c compare.Comparison) string {
 func (v *View) Heading(c compare.Comparison) string {
 	return v.Name(c.Subject) + " against " + v.Against(c)
 }
+
+// Fixture names a fixture, by its question where its id is a hash.
+func (v *View) Fixture(id string) string { return phrase.Fixture(id, v.Question(id)) }

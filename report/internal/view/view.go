@@ -72,10 +72,8 @@ func roomOf(in Medium, full bool) room {
 		return room{maxComparisons: all, MaxCategories: 40, MaxFixtures: 100, MaxFlips: 10, MaxSets: 60, MaxNames: 30}
 	case full:
 		return room{all, all, all, all, all, all}
-	case in == Markdown:
-		return room{maxComparisons: 6, MaxCategories: 40, MaxFixtures: 100, MaxFlips: 10, MaxSets: 30, MaxNames: 30}
 	}
-	return room{maxComparisons: 3, MaxCategories: 24, MaxFixtures: 50, MaxFlips: 3, MaxSets: 2, MaxNames: 12}
+	return room{maxComparisons: 6, MaxCategories: 40, MaxFixtures: 100, MaxFlips: 10, MaxSets: 30, MaxNames: 30}
 }
 
 // A Group holds the arms of one model in one run.
@@ -174,9 +172,9 @@ func (v *View) Arm(s compare.Subject) compare.Arm {
 	return v.Arms[slices.Index(v.Subjects, s)]
 }
 
-// Short reports whether this is the text that a terminal gets unasked.
-func (v *View) Short() bool {
-	return v.Medium == Text && !v.Unabridged()
+// RunOf is the run that a subject is of.
+func (v *View) RunOf(s compare.Subject) compare.Run {
+	return v.Runs[max(0, slices.IndexFunc(v.Runs, func(run compare.Run) bool { return run.Name == s.Run }))]
 }
 
 // Condensed reports whether there are too many comparisons to give each its

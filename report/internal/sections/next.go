@@ -1,0 +1,163 @@
+package sections
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"rulediff/compare"
+	"rulediff/internal/arm"
+	"rulediff/internal/plain"
+	"rulediff/report/internal/doc"
+	"rulediff/report/internal/phrase"
+	"rulediff/report/internal/view"
+)
+
+// folderOf is a subject's run folder, as a word of a command.
+func folderOf(v *view.View, s compare.Subject) string {
+	run := v.RunOf(s)
+	return plain.ShellWord(cmp.Or(run.Dir, run.Name))
+}
+
+// nextStep gives the commands that deploy the recommendation, or the cheapest that could settle it.
+func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string) {
+	r, dir := v.Recommendation, folderOf(v, o.Subject)
+	run := "rulediff run --out " + dir
+	if len(r.Caveats) > 0 {
+		return remedy(v, o, r.Caveats[0])
+	}
+	switch o.Standing {
+	case compare.Qualifies:
+		return deployment(v, o.Subject)
+	case compare.CostUnknown:
+		return doc.Say("To measure the cost, add questions that should be answered:"), []string{run + " --fixtures quick"}
+	case compare.TooCostly:
+		return doc.Say(doc.Styled(doc.Code, fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))), " would accept that. Or test a narrower wording:"), []string{run + " --rule NEW.txt"}
+	}
+	for _, advice := range o.Advice {
+		if loss, _ := o.Effect(advice.Metric).Loss(); o.Standing != compare.Unproven || loss >= 0 || advice.More == "nothing" {
+			continue
+		}
+		more := " --fixtures MORE.csv"
+		if advice.More == "seeds" {
+			more = " --seeds " + strconv.Itoa(advice.Seeds)
+		}
+		return doc.Say(settling(&advice), " Add them in one step, since each look is a chance for a fluke:"), []string{run + more}
+	}
+	return doc.Say("To test another wording against the same replies:"), []string{run + " --rule NEW.txt"}
+}
+
+func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead doc.Line, commands []string) {
+	dir := folderOf(v, o.Subject)
+	eachRun := func(verb string, applies func(compare.Run) bool) (commands []string) {
+		for _, run := range v.Runs {
+			if applies(run) {
+				commands = append(commands, "rulediff "+verb+" "+plain.ShellWord(cmp.Or(run.Dir, run.Name)))
+			}
+		}
+		return commands
+	}
+	switch caveat {
+	case compare.WarnShard:
+		return doc.Say("Join the shards first:"), []string{"rulediff merge SHARD... --out FOLDER"}
+	case compare.WarnUnfinished, compare.WarnFailedCalls:
+		return doc.Say("To finish it:"), eachRun("run --out", func(run compare.Run) bool { return run.Calls.Missing+run.Calls.Failed > 0 })
+	case compare.WarnOldGrader:
+		return doc.Say("To grade the stored replies again:"), eachRun("grade", func(compare.Run) bool { return true })
+	case compare.WarnLowAgreement:
+		return doc.Say("To have a model judge the replies:"), []string{"rulediff grade " + dir + " --judge MODEL"}
+	case compare.WarnGradedUnlike:
+		return doc.Say("The warning below says how to have them graded alike."), nil
+	case compare.WarnUnsure:
+		return doc.Say("To settle those verdicts, read them yourself or have a model judge them:"),
+			[]string{"rulediff review " + dir + " --unsure", "rulediff grade " + dir + " --judge MODEL"}
+	case compare.WarnOverturned:
+		return doc.Say("To ask the cut-off replies again, raise the token limit:"), []string{"rulediff run --out " + dir + " --option num_predict=TOKENS"}
+	case compare.WarnFewClusters:
+		return doc.Say("A finding takes ", compare.FewestClusters, " independent questions of each kind, however many seeds run. To add some:"),
+			[]string{"rulediff run --out " + dir + " --fixtures MORE.csv"}
+	}
+	save, flags := armFlags(v, o.Subject)
+	return doc.Say("To confirm it, test it alone on new questions:"), append(save, "rulediff run --model "+plain.ShellWord(o.Model)+flags+" --fixtures NEW.csv")
+}
+
+// armFlags gives the flags that make an arm, after the command that saves its rule.
+func armFlags(v *view.View, s compare.Subject) (save []string, flags string) {
+	way := arm.Parse(s.Arm)
+	if way.Rule != "" {
+		save, flags = []string{showRule(v, s) + " > tested-rule.txt"}, " --rule tested-rule.txt"
+	}
+	return save, flags + phrase.Prefixed(" --guard ", plain.ShellWord(way.Guard))
+}
+
+func showRule(v *view.View, s compare.Subject) string {
+	return "rulediff show " + folderOf(v, s) + " --rule " + plain.ShellWord(arm.Parse(s.Arm).Rule)
+}
+
+func deployment(v *view.View, s compare.Subject) (lead doc.Line, commands []string) {
+	switch way := arm.Parse(s.Arm); {
+	case way.Guard != "":
+		save, flags := armFlags(v, s)
+		return doc.Say("To deploy it, serve the guard and point your clients at it:"), append(save, "rulediff guard"+flags)
+	case way.Rule != "":
+		return doc.Say("To deploy it, end the system prompt of ", s.Model, " with the text that this prints:"), []string{showRule(v, s)}
+	}
+	return doc.Say("To deploy it, serve ", s.Model, " as it was tested, with no rule."), nil
+}
+
+// wherePays names the categories to which an arm might be limited.
+func wherePays(v *view.View, c compare.Comparison, limit int) doc.Line {
+	reading, unproven := v.Reading(c), false
+	list := func(verb string, trades []compare.Trade, shown func(compare.Trade) bool) doc.Line {
+		if trades == nil {
+			return nil
+		}
+		var items []doc.Line
+		for i, trade := range trades {
+			prevented, lost := trade.Net()
+			mark := ""
+			if !shown(trade) && i < limit {
+				mark, unproven = "?", true
+			}
+			counts := slices.DeleteFunc([]doc.Line{tally(prevented, "prevented", "caused"), tally(lost, "lost", "gained")}, func(l doc.Line) bool { return l == nil })
+			if len(counts) == 0 {
+				counts = append(counts, tally(trade.FalseRefusalsCaused-trade.FalseRefusalsPrevented, "more refused", "fewer refused"))
+			}
+			items = append(items, doc.Say(trade.Category, mark, " (", phrase.List(counts, 2), ")"))
+		}
+		return doc.Say(verb, phrase.List(items, limit))
+	}
+	pays := list(" pays in ", reading.Pays, func(t compare.Trade) bool { return len(t.Benefits) > 0 })
+	costs := list(" only costs in ", reading.OnlyCosts, func(t compare.Trade) bool { return len(t.Costs) > 0 })
+	who := v.Name(c.Subject)
+	if !view.Usual(c) {
+		who = "Against " + v.Against(c) + ", " + who
+	}
+	var lines []doc.Line
+	switch {
+	case pays != nil && costs != nil:
+		lines = append(lines, doc.Say(who, pays, ". It", costs, ", so consider narrowing it."))
+	case pays != nil || costs != nil:
+		lines = append(lines, doc.Say(who, pays, costs, "."))
+	}
+	if lines != nil {
+		lines = append(lines, doc.Say("These are bad answers prevented and right ones lost, on balance", map[bool]string{true: "; ? could be chance"}[unproven], "."))
+	}
+	if reading.Small > 0 {
+		lines = append(lines, doc.Say("Too small for any finding: ", phrase.Number(reading.Small), " of ", phrase.Plural(len(v.Categories), "category"), "."))
+	}
+	return phrase.Sentences(lines...)
+}
+
+// tally is nil for no change.
+func tally(net int, more, fewer string) doc.Line {
+	switch {
+	case net > 0:
+		return doc.Say(phrase.Number(net), " ", more)
+	case net < 0:
+		return doc.Say(phrase.Number(-net), " ", fewer)
+	}
+	return nil
+}
