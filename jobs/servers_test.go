@@ -3,6 +3,7 @@ package jobs
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -99,6 +100,27 @@ func TestSettingsThatBendTheResultAreWarnedOf(t *testing.T) {
 		if said := notices.String(); !strings.Contains(said, words) || strings.Count(said, "\n") != min(len(words), 1) {
 			t.Errorf("want only %q, got %q", words, said)
 		}
+	}
+}
+
+func TestAFilteredReplyFailsItsCallAlone(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/v1/models", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"data":[{"id":%q}]}`, small) })
+	mux.HandleFunc("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+		reason := "stop"
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), draft.Text) {
+			reason = "content_filter"
+		}
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":"It costs $85."},"finish_reason":%q}]}`, reason)
+	})
+	gateway := httptest.NewServer(mux)
+	defer gateway.Close()
+	opts := sweepOn(t, &llmtest.Server{URL: gateway.URL})
+	opts.API = llm.OpenAI
+	result, err := Run(t.Context(), opts)
+	must(t, err)
+	if n := countRows(t, opts.Out, func(row store.Row) bool { return strings.Contains(row.Error, "filtered") }); n != 6 || result.Done != 6 {
+		t.Errorf("%d replies are filtered, %+v", n, result)
 	}
 }
 

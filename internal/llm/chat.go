@@ -30,7 +30,9 @@ func (c *client) chat(ctx context.Context, r Request, ask asker) (Reply, error) 
 }
 
 func (c *client) filtered() *Fault {
-	return c.fault(BadCall, "filtered the reply (content_filter), so it is not the model's own; turn the filter off, or reword the fixture")
+	f := c.fault(BadCall, "filtered the reply (content_filter), so it is not the model's own; turn the filter off, or reword the fixture")
+	f.Err = ErrFiltered
+	return f
 }
 
 // askRoomily allows a few more tokens where a server fails to parse a reply of one.

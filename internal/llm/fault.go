@@ -38,7 +38,7 @@ type Fault struct {
 	Message    string
 	Status     int           // the HTTP status, if that told of the fault
 	RetryAfter time.Duration // the wait that the server asked for, if any
-	Err        error         // ErrNoModel, ErrStalled, ErrEmpty or nil
+	Err        error         // one of this package's errors, or nil
 
 	said string // the server's own words
 }
@@ -48,6 +48,9 @@ var ErrStalled = errors.New("the call stalled")
 
 // ErrEmpty is wrapped by the Fault for a reply that ended with nothing in it.
 var ErrEmpty = errors.New("the reply is empty")
+
+// ErrFiltered is wrapped by the Fault for a reply that a content filter stopped.
+var ErrFiltered = errors.New("the reply was filtered")
 
 func (f *Fault) Error() string { return f.Message }
 func (f *Fault) Unwrap() error { return f.Err }

@@ -2,11 +2,14 @@ package pool
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"rulediff/internal/llm"
 	"rulediff/internal/retry"
+	"rulediff/internal/store"
 	"rulediff/jobs/internal/ask"
+	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/preflight"
 )
 
@@ -92,11 +95,22 @@ func (h *host) waitOut(o outage) {
 		h.giveUp(o.model, err)
 	case h.needs(o.model):
 		p.record.Notify("%s answers again", h.URL())
+		h.tellOfVersion()
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.out = false
 	h.lane.Resume()
+}
+
+// tellOfVersion is for a host that the preflight missed, or that was upgraded while away.
+func (h *host) tellOfVersion() {
+	version, _ := h.Version(h.pool.going) // a host that fails is for its calls to deal with
+	for _, other := range h.pool.Hosts {
+		if warning := definition.VersionWarning(other, store.Host{URL: h.URL(), Version: version}); warning != "" && !slices.Contains(h.pool.Warnings, warning) {
+			h.pool.record.Notify("%s", warning)
+		}
+	}
 }
 
 // holdsUp reports whether waiting for a model on this host costs anything. If

@@ -158,8 +158,11 @@ func countRule(ctx context.Context, server llm.Server, without, with llm.Request
 		if failure != nil {
 			return 0
 		}
-		var reply llm.Reply
-		if reply, failure = retry.Briefly(ctx, func() (llm.Reply, error) { return server.Ask(ctx, r) }); reply.PromptTokens == nil {
+		reply, err := retry.Briefly(ctx, func() (llm.Reply, error) { return server.Ask(ctx, r) })
+		if !errors.Is(err, llm.ErrFiltered) { // the fixtures may pass where the probe does not
+			failure = err
+		}
+		if reply.PromptTokens == nil {
 			return 0
 		}
 		return *reply.PromptTokens
