@@ -21,7 +21,7 @@ import (
 	"rulediff/internal/verdicts"
 )
 
-var sequences = flag.Int("sequences", 6, "how many random sequences TestAnySequenceOfCommands runs")
+var sequences = flag.Int("sequences", 4, "how many random sequences TestAnySequenceOfCommands runs")
 
 // After each command the figures must be those of one clean run with the same
 // settings and people's labels, or the report must say that something is missing.

@@ -64,6 +64,25 @@ func TestTheNewestRowOfACallCounts(t *testing.T) {
 	wantReplies(t, writer.Dir, want)
 }
 
+func TestAStaleJournalYieldsToTheResults(t *testing.T) {
+	row := func(seed int64, reply, status string, limit int64) *Row {
+		r := call(seed, reply)
+		r.Status, r.TokenLimit = status, &limit
+		return r
+	}
+	writer := newWriter(t)
+	path := filepath.Join(writer.Dir, journalFile)
+	must(t, writer.Append(row(1, "", StatusError, 9), row(2, "cut", StatusTruncated, 9), row(3, "cut", StatusTruncated, 9)))
+	stale, err := os.ReadFile(path)
+	must(t, err)
+	must(t, writer.Append(row(1, "whole", StatusOK, 9), row(2, "whole", StatusOK, 99), row(3, "cut later", StatusTruncated, 99)))
+	must(t, writer.Settle((*Run).Scan))
+	must(t, os.WriteFile(path, stale, 0o644))
+	wantReplies(t, writer.Dir, map[int64]string{1: "whole", 2: "whole", 3: "cut later"})
+	must(t, writer.Append(row(3, "whole", StatusOK, 999)))
+	wantReplies(t, writer.Dir, map[int64]string{1: "whole", 2: "whole", 3: "whole"})
+}
+
 func TestATornLineLosesOnlyItself(t *testing.T) {
 	writer := newWriter(t)
 	must(t, writer.Append(call(1, "whole"), call(1, "torn")))
