@@ -7,6 +7,7 @@ import (
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
+	"rulediff/internal/plain"
 )
 
 // unjudged counts the replies that the run's own judge has yet to read, guarded ones included.
@@ -32,7 +33,12 @@ func (l *List) gradedUnlike(m matchup.Matchup) {
 	case len(u.Judges) > 1:
 		cause, remedy = "the judges "+runs.List(u.Judges)+" differ", "name one judge for all with `rulediff grade RUN --judge MODEL`"
 	default:
-		cause, remedy = fmt.Sprintf("the judge has not read %d of their replies", u.Unjudged), "`rulediff grade RUN --judge "+u.Judges[0]
+		behind := m.Own
+		if behind.Unjudged(u.All) == 0 {
+			behind = m.Other
+		}
+		cause = fmt.Sprintf("the judge has not read %d of their replies", u.Unjudged)
+		remedy = "`rulediff grade " + plain.ShellWord(behind.Source.Dir) + " --judge " + u.Judges[0]
 		if u.All {
 			remedy += " --judge-all"
 		}
