@@ -7,7 +7,6 @@ import (
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
-	"rulediff/internal/plain"
 )
 
 // unjudged counts the replies that the run's own judge has yet to read, guarded ones included.
@@ -38,7 +37,7 @@ func (l *List) gradedUnlike(m matchup.Matchup) {
 			behind = m.Other
 		}
 		cause = fmt.Sprintf("the judge has not read %d of their replies", u.Unjudged)
-		remedy = "`rulediff grade " + plain.ShellWord(behind.Source.Dir) + " --judge " + u.Judges[0]
+		remedy = "`rulediff grade " + folder(behind.Source) + " --judge " + u.Judges[0]
 		if u.All {
 			remedy += " --judge-all"
 		}
