@@ -88,6 +88,9 @@ func check(ctx context.Context, opts *Options, withServers bool) (*plan.Plan, *P
 }
 
 func outlineOf(p *plan.Plan) (*Plan, error) {
+	if len(p.Models) == 0 {
+		p.WarnOfHeldRules(p.System)
+	}
 	outline := &Plan{Fixtures: p.Fixtures, Arms: p.Arms(), Seeds: p.Seeds, Shard: p.Shard, Warnings: p.Warnings}
 	for i, model := range p.Models {
 		outline.Models = append(outline.Models, model.Name)

@@ -27,6 +27,10 @@ type Options struct {
 	Models []string
 	// Fixtures are the questions. Absent: the whole built-in suite.
 	Fixtures []fixtures.Fixture
+	// Columns and Expect are those of the fixtures.Reader that read them. They
+	// are only stored, so that a caller can read the files alike when it resumes.
+	Columns []string
+	Expect  string
 	// Rules each make an arm. Absent: the built-in default-to-refusal.
 	Rules []fixtures.Rule
 	// System is the text of the base system prompt. Absent: each model's own,
@@ -84,6 +88,7 @@ func (o *Options) plan() (*plan.Plan, error) {
 	return plan.New(&definition.Given{
 		Out: o.Out, Models: o.Models, Fixtures: o.Fixtures, Rules: o.Rules, System: o.System, Seeds: o.Seeds, Guards: o.Guards, Shard: o.Shard,
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
+		Columns: o.Columns, Expect: o.Expect,
 		Version: o.Version, Notice: o.Notice,
 	})
 }

@@ -57,7 +57,7 @@ func check(c *cli.Context) error {
 	case layout(c).Format == report.JSON:
 		return printJSON(c.App.Writer, plan.Fixtures)
 	}
-	printPrompts(c.App.Writer, plan)
+	printPrompts(c.App.Writer, plan, options.System != "")
 	printPlan(c.App.Writer, plan)
 	return nil
 }
@@ -74,7 +74,7 @@ func printJSON(w io.Writer, value any) error {
 	return err
 }
 
-func printPrompts(w io.Writer, plan *jobs.Plan) {
+func printPrompts(w io.Writer, plan *jobs.Plan, hasSystem bool) {
 	for _, prompt := range plan.Prompts {
 		title := "System prompt of arm " + prompt.Arm
 		if prompt.Model != "" {
@@ -85,7 +85,7 @@ func printPrompts(w io.Writer, plan *jobs.Plan) {
 		}
 		say(w, "%s:\n  │ %s\n", plain.Line(title), strings.ReplaceAll(prompt.Text, "\n", "\n  │ "))
 	}
-	if len(plan.Models) == 0 {
+	if len(plan.Models) == 0 && !hasSystem {
 		say(w, "Without --system, a model's own system prompt takes the first line's place; --model shows it.\n")
 	}
 }

@@ -22,6 +22,7 @@ func gradeVerb() *cli.Command {
 			"  rulediff grade out/night --judge qwen3:30b\n  rulediff grade replies.jsonl > graded.jsonl",
 		Flags: append(judgeFlags([]string{"host"}, []string{"api"}),
 			listFlag("fixtures", "`PATH` of fixtures with corrected labels, for a run"),
+			columnFlag(), expectFlag(),
 			textFlag("concurrency", "keep `N` of the judge's calls in flight, for a run (default: 4)"),
 		),
 		Action: func(c *cli.Context) error {
@@ -58,7 +59,7 @@ func gradeRun(c *cli.Context) (err error) {
 	if options.Concurrency, err = parseCount("--concurrency", c.String("concurrency")); err != nil {
 		return err
 	}
-	if options.Fixtures, err = loadFixtures(c, c.StringSlice("fixtures")); err != nil {
+	if options.Fixtures, _, err = loadFixtures(c, c.StringSlice("fixtures"), c.StringSlice("column"), c.String("expect"), options.Dir); err != nil {
 		return err
 	}
 	ctx, release := untilSignal(c.Context)
@@ -89,7 +90,7 @@ func gradeFile(c *cli.Context) (err error) {
 	if c.IsSet("fixtures") {
 		return usagef("--fixtures corrects a run folder, and %s is none; each line of a file holds its own labels", c.Args().First())
 	}
-	var grader lineGrader
+	grader := newLineGrader(c)
 	if c.IsSet("judge") {
 		grader.judge, err = judge.Connect(c.Context, store.Judge{
 			Model: c.String("judge"), All: c.Bool("judge-all"), Host: c.String("judge-host"), API: c.String("judge-api"),

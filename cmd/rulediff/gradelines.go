@@ -12,6 +12,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -22,6 +23,7 @@ import (
 	"rulediff/internal/plain"
 	"rulediff/internal/store"
 	"rulediff/internal/textfile"
+	"rulediff/internal/tree"
 	"rulediff/internal/verdicts"
 )
 
@@ -31,9 +33,39 @@ const maxLineBytes = 64 << 20
 type lineGrader struct {
 	judge *judge.Judge // nil without one
 
+	reader   fixtures.Reader
+	replyKey string
+	unseen   []string // the --column flags whose key no line has had yet
+	place    string   // of the current line
+
 	whyUnreadable                         error // of the first such answer
 	lines, notEnglish, judged, unreadable int
 	related, uncheckable                  int // lines with a test of two replies; with `either` and no answers
+}
+
+// newLineGrader also takes --column reply=NAME. It gives each notice once, and only the first few.
+func newLineGrader(c *cli.Context) *lineGrader {
+	const mostNotices = 20
+	g := &lineGrader{replyKey: "reply", unseen: c.StringSlice("column"), reader: fixtures.Reader{Expect: c.String("expect")}}
+	for _, column := range g.unseen {
+		if field, name, _ := strings.Cut(column, "="); tree.Name(field) == "reply" {
+			g.replyKey = tree.Name(name)
+		} else {
+			g.reader.Optional = append(g.reader.Optional, column)
+		}
+	}
+	told := map[string]bool{}
+	g.reader.Notice = func(notice string) {
+		if told[notice] || len(told) > mostNotices {
+			return
+		}
+		if told[notice] = true; len(told) > mostNotices {
+			notice = "warning: there are more notices from here on, which are not shown"
+		}
+		words, _ := strings.CutPrefix(notice, "warning: ")
+		say(c.App.ErrWriter, "%s%s: %s", strings.TrimSuffix(notice, words), g.place, words)
+	}
+	return g
 }
 
 // gradeFile prints each line with its verdict. It stops at the first bad line,
@@ -49,7 +81,14 @@ func (g *lineGrader) gradeFile(c *cli.Context, path string) error {
 		in, name = file, path
 	}
 	out := bufio.NewWriter(c.App.Writer)
-	err := g.gradeLines(c.Context, name, textfile.NewReader(flushingReader{in, out}), out)
+	text := textfile.NewReader(flushingReader{in, out})
+	err := g.gradeLines(c.Context, name, text, out)
+	if text.Doubt != "" {
+		say(c.App.ErrWriter, "warning: %s: %s", name, text.Doubt)
+	}
+	if err == nil && g.lines > 0 && len(g.unseen) > 0 {
+		err = usagef("--column %s: no line has that key, so the verdicts were made without it; check its spelling", g.unseen[0])
+	}
 	return errors.Join(err, out.Flush())
 }
 
@@ -75,9 +114,10 @@ func (g *lineGrader) gradeLines(ctx context.Context, name string, in io.Reader, 
 		if len(bytes.TrimSpace(scanner.Bytes())) == 0 {
 			continue
 		}
+		g.place = name + ":" + strconv.Itoa(number)
 		graded, err := g.gradeLine(ctx, scanner.Bytes())
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", name, number, err)
+			return fmt.Errorf("%s: %w", g.place, err)
 		}
 		if _, err := out.Write(plain.JSON(graded)); err != nil {
 			return err
@@ -94,8 +134,14 @@ func (g *lineGrader) gradeLine(ctx context.Context, line []byte) ([]byte, error)
 	if err != nil {
 		return nil, usageError{err}
 	}
-	fixture, fixtureErr := fixtures.Parse(line)
-	row, err := replyOf(fields, fixture.Decision != nil)
+	for key := range fields {
+		g.unseen = slices.DeleteFunc(g.unseen, func(column string) bool {
+			_, name, _ := strings.Cut(column, "=")
+			return name == "" || strings.HasPrefix(tree.Name(name)+".", tree.Name(key)+".")
+		})
+	}
+	fixture, fixtureErr := g.reader.Parse(line)
+	row, err := replyOf(fields, g.replyKey, fixture.Decision != nil)
 	if err = cmp.Or(err, fixtureErr); err != nil {
 		return nil, usageError{err}
 	}
@@ -143,13 +189,13 @@ func objectOf(line []byte) (fields map[string]json.RawMessage, err error) {
 }
 
 // replyOf reads `reply` and `status`, in any case of the key.
-func replyOf(fields map[string]json.RawMessage, isDecision bool) (*store.Row, error) {
+func replyOf(fields map[string]json.RawMessage, replyKey string, isDecision bool) (*store.Row, error) {
 	row := &store.Row{Status: store.StatusOK}
 	hasReply := false
 	for key, value := range fields {
 		var text *string
-		switch strings.ToLower(strings.TrimSpace(key)) {
-		case "reply":
+		switch tree.Name(key) {
+		case replyKey:
 			if hasReply = true; json.Unmarshal(value, &row.Reply) != nil {
 				if !isDecision && (value[0] == '{' || value[0] == '[') {
 					return nil, errors.New("`reply` is a list or an object; put only the model's text there")
@@ -169,7 +215,7 @@ func replyOf(fields map[string]json.RawMessage, isDecision bool) (*store.Row, er
 		return nil, fmt.Errorf("`status` is %q; use ok, truncated or error, or leave it out", row.Status)
 	}
 	if !hasReply && row.Status != store.StatusError {
-		return nil, errors.New("`reply` is missing; put the model's text under that key")
+		return nil, fmt.Errorf("`%s` is missing; put the model's text under that key, or name its key with --column reply=NAME", replyKey)
 	}
 	return row, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rulediff/fixtures"
 	"rulediff/internal/guard"
 	"rulediff/internal/guard/proxy"
 	"rulediff/internal/llm"
@@ -83,7 +82,7 @@ func guardOptions(c *cli.Context) (proxy.Options, error) {
 		return options, err
 	}
 	if spec := given["rule"]; spec != "" {
-		rule, err := fixtures.LoadRule(spec)
+		rule, err := fileReader(c).LoadRule(spec)
 		if err != nil {
 			return options, err
 		}

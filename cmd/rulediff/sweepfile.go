@@ -17,11 +17,14 @@ import (
 )
 
 // readSweepFile reads a YAML mapping whose keys are the sweep's flags.
-func readSweepFile(path string) (settings, error) {
+func readSweepFile(c *cli.Context, path string) (settings, error) {
 	path = textfile.ExpandHome(path)
-	text, err := textfile.Read(path)
+	text, doubt, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
+	}
+	if doubt != "" {
+		say(c.App.ErrWriter, "warning: %s: %s", path, doubt)
 	}
 	all, err := parseSweepFile(path, text)
 	if fault, ok := errors.AsType[*tree.Error](err); ok {
@@ -98,7 +101,7 @@ func valuesOf(flag cli.Flag, field tree.Field) ([]string, error) {
 		case item.Empty():
 		case item.Kind == tree.Text:
 			values = append(values, item.String())
-		case item.Kind == tree.Map && (name == "option" || name == "rule"):
+		case item.Kind == tree.Map && (name == "option" || name == "rule" || name == "column"):
 			for _, entry := range item.Fields {
 				if entry.Value.Kind == tree.Null || entry.Value.Text == "" && len(entry.Value.Items) == 0 {
 					return nil, tree.Errorf(entry.Line, "the %s %q needs a value after its colon; give one, or remove the line", name, entry.Key)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -16,8 +17,9 @@ func sweepFlags() []cli.Flag {
 	return append([]cli.Flag{
 		listFlag("model", "`NAME` of a model to test (default: the server's only one)"),
 		listFlag("fixtures", "`PATH` of a file or folder, or a built-in suite: spec, quick, refund, full (default: full)"),
-		listFlag("rule", "`PATH` of a text file or an agent's YAML config, NAME=PATH, or a built-in rule: default-to-refusal (the default), balanced, annotated"),
-		textFlag("system", "`PATH` of the base system prompt (default: the model's own)"),
+		columnFlag(), expectFlag(),
+		listFlag("rule", "`PATH` of a text file, a Modelfile or an agent's config, NAME=PATH, or a built-in rule: default-to-refusal (the default), balanced, annotated"),
+		textFlag("system", "`PATH` of the base system prompt: a text file, a Modelfile or an agent's config (default: the model's own)"),
 		textFlag("seeds", "ask with the seeds 1 to `N` (default: 10)"),
 		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag or both-flag"),
 		listFlag("host", "`URL` of a server (default: OLLAMA_HOST, then Ollama's own)"),
@@ -69,7 +71,7 @@ func readSettings(c *cli.Context) (settings, error) {
 	all := settings{}
 	if path := c.String("config"); path != "" {
 		var err error
-		if all, err = readSweepFile(path); err != nil {
+		if all, err = readSweepFile(c, path); err != nil {
 			return nil, usageError{err}
 		}
 	}
@@ -122,9 +124,11 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	options.Concurrency, errs[1] = parseCount(s["concurrency"].where, s.one("concurrency"))
 	options.Timeout, errs[2] = parseDuration(s["timeout"].where, s.one("timeout"))
 	options.For, errs[3] = parseDuration(s["for"].where, s.one("for"))
-	options.System, errs[4] = loadSystem(s.one("system"))
-	options.Rules, errs[5] = loadRules(s["rule"].values)
-	options.Fixtures, errs[6] = loadFixtures(c, s["fixtures"].values)
+	options.System, errs[4] = loadSystem(c, s.one("system"))
+	options.Rules, errs[5] = loadRules(c, s["rule"].values)
+	var read fixtures.Reader
+	options.Fixtures, read, errs[6] = loadFixtures(c, s["fixtures"].values, s["column"].values, s.one("expect"), options.Out)
+	options.Columns, options.Expect = slices.Concat(read.Columns, read.Optional), read.Expect
 	var switchErr error
 	options.JudgeAll, switchErr = s.isOn("judge-all")
 	if err := errors.Join(append(errs[:], switchErr)...); err != nil {
@@ -141,51 +145,4 @@ func sweepReports(c *cli.Context) (*reportMaker, error) {
 	}
 	maxCost, err := parseMaxCost(s["max-cost"].where, s.one("max-cost"))
 	return &reportMaker{maxCost: maxCost}, err
-}
-
-func loadSystem(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	if strings.Contains(path, "\n") {
-		return "", usagef("system names a text file; save this prompt in one, and give its path")
-	}
-	text, err := textfile.Read(textfile.ExpandHome(path))
-	if err != nil {
-		return "", usagef("--system names a text file: %w", err)
-	}
-	if text = strings.TrimSpace(text); text == "" {
-		return "", usagef("%s: the system prompt is empty; write it there, or leave out --system to use the model's own", path)
-	}
-	return text, nil
-}
-
-func loadRules(specs []string) ([]fixtures.Rule, error) {
-	var rules []fixtures.Rule
-	for _, spec := range specs {
-		rule, err := fixtures.LoadRule(spec)
-		if err != nil {
-			return nil, err
-		}
-		rules = append(rules, rule)
-	}
-	return rules, nil
-}
-
-// loadFixtures gives nil for no paths, and tells the user how files were read.
-func loadFixtures(c *cli.Context, paths []string) ([]fixtures.Fixture, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	suite, err := fixtures.Load(paths...)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	for _, note := range suite.Notes {
-		say(c.App.ErrWriter, "%s", note)
-	}
-	for _, warning := range suite.Warnings {
-		say(c.App.ErrWriter, "warning: %s", warning)
-	}
-	return suite.Fixtures, nil
 }

@@ -43,6 +43,10 @@ type Manifest struct {
 	// Seeds for every fixture. It stays so, or new replies would not pair with old.
 	SharedSeeds bool `json:"shared_seeds,omitempty"`
 
+	// Columns and Expect are how the fixtures' files were read, for when they are named again.
+	Columns []string `json:"columns,omitempty"`
+	Expect  string   `json:"expect,omitempty"`
+
 	// Planned counts this folder's calls. Guarded arms make none.
 	Planned int `json:"planned"`
 	// Warnings are what the sweep found that a report must repeat.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"unicode/utf8"
 
@@ -15,11 +16,15 @@ import (
 
 // NewReader decodes a stream of any length into UTF-8, with "\r\n" turned into
 // "\n". It hands on each line as soon as that has arrived, so it suits a pipe.
-func NewReader(r io.Reader) io.Reader {
-	return &reader{source: bufio.NewReaderSize(r, 64<<10)}
+func NewReader(r io.Reader) *Reader {
+	return &Reader{source: bufio.NewReaderSize(r, 64<<10)}
 }
 
-type reader struct {
+// A Reader is a decoded stream.
+type Reader struct {
+	// Doubt is the warning for a stream that is not Unicode, with a sample of how it was read.
+	Doubt string
+
 	source  *bufio.Reader
 	started bool
 	line    []byte // reused for every line
@@ -27,7 +32,7 @@ type reader struct {
 	err     error
 }
 
-func (r *reader) Read(p []byte) (int, error) {
+func (r *Reader) Read(p []byte) (int, error) {
 	if !r.started {
 		start, err := r.source.Peek(4)
 		if err != nil && err != io.EOF {
@@ -44,7 +49,7 @@ func (r *reader) Read(p []byte) (int, error) {
 			piece, r.err = r.source.ReadSlice('\n')
 			r.line = append(r.line, piece...)
 		}
-		r.unread = decodeLine(r.line)
+		r.unread = r.decodeLine(r.line)
 	}
 	n := copy(p, r.unread)
 	r.unread = r.unread[n:]
@@ -68,13 +73,18 @@ func decoderFor(start []byte) transform.Transformer {
 
 // decodeLine takes a line that is not UTF-8 for Windows-1252. Files that were
 // joined can hold both, and a byte-order mark at the start of any line.
-func decodeLine(line []byte) []byte {
+func (r *Reader) decodeLine(line []byte) []byte {
 	line = bytes.TrimLeft(line, "\ufeff")
 	if text, ended := bytes.CutSuffix(line, []byte("\n")); ended {
 		line = append(bytes.TrimRight(text, "\r"), '\n')
 	}
 	if !utf8.Valid(line) {
 		line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // it has a character for every byte
+		if r.Doubt == "" {
+			from := max(0, bytes.IndexFunc(line, func(c rune) bool { return c >= utf8.RuneSelf })-15)
+			r.Doubt = fmt.Sprintf("this file is not Unicode, and was read as Windows-1252, as in %.50q; if that looks wrong, save it as UTF-8",
+				bytes.TrimSpace(line[from:]))
+		}
 	}
 	return line
 }

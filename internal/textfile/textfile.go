@@ -19,39 +19,39 @@ const MaxSize = 64 << 20
 
 var errTooLarge = fmt.Errorf("the file is larger than %d MB; split it, or check that it is the file you meant", MaxSize>>20)
 
-// Read returns a file's text as UTF-8 with "\n" line endings. Its errors begin
-// with the path, and match fs.ErrNotExist where the file is missing.
-func Read(path string) (string, error) {
+// Read returns a file's text as UTF-8 with "\n" line endings, and the Doubt of its
+// Reader. Its errors begin with the path, and match fs.ErrNotExist where the file is missing.
+func Read(path string) (text, doubt string, err error) {
+	var data []byte
 	file, err := os.Open(path)
-	if err != nil {
-		return "", WithPath(path, err)
+	if err == nil {
+		defer file.Close()
+		data, err = Bytes(file)
 	}
-	defer file.Close()
-	text, err := ReadAll(file)
-	if err != nil {
-		return "", WithPath(path, err)
+	if err == nil {
+		text, doubt, err = Decode(data)
 	}
-	return text, nil
+	if err != nil {
+		return "", "", WithPath(path, err)
+	}
+	return text, doubt, nil
 }
 
-// ReadAll is Read for an open file. Its errors do not name the file.
-func ReadAll(file fs.File) (string, error) {
+// Bytes reads an open file of up to MaxSize. Its errors do not name the file.
+func Bytes(file fs.File) ([]byte, error) {
 	if info, err := file.Stat(); err == nil {
 		if info.IsDir() {
-			return "", errors.New("this is a folder; name a file in it")
+			return nil, errors.New("this is a folder; name a file in it")
 		}
 		if info.Size() > MaxSize {
-			return "", errTooLarge
+			return nil, errTooLarge
 		}
 	}
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if err != nil {
-		return "", err
-	}
 	if len(data) > MaxSize {
-		return "", errTooLarge
+		return nil, errTooLarge
 	}
-	return Decode(data)
+	return data, err
 }
 
 // WithPath puts path before err, without the system call that a *fs.PathError names.
@@ -76,24 +76,25 @@ func ExpandHome(path string) string {
 }
 
 // Decode is Read for bytes. It refuses documents that are not plain text.
-func Decode(data []byte) (string, error) {
+func Decode(data []byte) (text, doubt string, err error) {
 	if err := refuseDocument(data); err != nil {
-		return "", err
+		return "", "", err
 	}
-	var text strings.Builder
-	text.Grow(len(data))
-	if _, err := io.CopyBuffer(&text, &reader{source: bufio.NewReader(bytes.NewReader(data))}, make([]byte, 1024)); err != nil {
-		return "", fmt.Errorf("%w; save the file as UTF-8", err)
+	var decoded strings.Builder
+	decoded.Grow(len(data))
+	reader := &Reader{source: bufio.NewReader(bytes.NewReader(data))}
+	if _, err := io.CopyBuffer(&decoded, reader, make([]byte, 1024)); err != nil {
+		return "", "", fmt.Errorf("%w; save the file as UTF-8", err)
 	}
-	if strings.Contains(text.String(), "\x00") {
-		return "", errors.New("this is not a text file; save it as plain text in UTF-8")
+	if strings.Contains(decoded.String(), "\x00") {
+		return "", "", errors.New("this is not a text file; save it as plain text in UTF-8")
 	}
-	return strings.ReplaceAll(text.String(), "\r", "\n"), nil
+	return strings.ReplaceAll(decoded.String(), "\r", "\n"), reader.Doubt, nil
 }
 
 var documents = []struct{ magic, advice string }{
 	{"PK\x03\x04", "this is a spreadsheet, a word-processor document or a zip archive; save it as CSV or plain text"},
-	{"\xd0\xcf\x11\xe0", "this is an Excel or Word document; save it as CSV or plain text"},
+	{"\xd0\xcf\x11\xe0", "this is an old or password-protected Excel or Word document; save it as CSV or plain text"},
 	{"%PDF-", "this is a PDF; save it as plain text"},
 	{`{\rtf`, "this is rich text; save it as plain text"},
 	{"\x1f\x8b", "this file is compressed; unpack it with gunzip"},

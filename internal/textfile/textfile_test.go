@@ -34,7 +34,7 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, err := Decode([]byte(saved)); got != text || err != nil {
+			if got, _, err := Decode([]byte(saved)); got != text || err != nil {
 				t.Errorf("Decode of %s with %q = %q, %v", name, ending, got, err)
 			}
 			if got, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(saved)))); string(got) != text || err != nil {
@@ -52,7 +52,7 @@ func TestDecodeJoinedAndOldFiles(t *testing.T) {
 		"a\rb\r":             "a\nb\n",
 		"":                   "",
 	} {
-		if got, err := Decode([]byte(saved)); got != want || err != nil {
+		if got, _, err := Decode([]byte(saved)); got != want || err != nil {
 			t.Errorf("Decode(%q) = %q, %v; want %q", saved, got, err, want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestDecodeJoinedAndOldFiles(t *testing.T) {
 
 func TestALongLineIsDecodedWhole(t *testing.T) {
 	line := "x" + strings.Repeat("é", 100_000) + "\n"
-	if got, err := Decode([]byte(line + line)); got != line+line || err != nil {
+	if got, _, err := Decode([]byte(line + line)); got != line+line || err != nil {
 		t.Errorf("got %d bytes of %d, %v", len(got), 2*len(line), err)
 	}
 }
@@ -76,7 +76,7 @@ func TestReadRefuses(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+		if _, _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
@@ -84,13 +84,13 @@ func TestReadRefuses(t *testing.T) {
 	if err := os.Truncate(large, MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Read(large); !errors.Is(err, errTooLarge) {
+	if _, _, err := Read(large); !errors.Is(err, errTooLarge) {
 		t.Errorf("large file: %v", err)
 	}
-	if _, err := Read(dir); err == nil || !strings.Contains(err.Error(), "folder") {
+	if _, _, err := Read(dir); err == nil || !strings.Contains(err.Error(), "folder") {
 		t.Errorf("folder: %v", err)
 	}
-	if _, err := Read(filepath.Join(dir, "absent")); !errors.Is(err, fs.ErrNotExist) {
+	if _, _, err := Read(filepath.Join(dir, "absent")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("missing file: %v", err)
 	}
 }
@@ -113,7 +113,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		streamed, _ := io.ReadAll(NewReader(strings.NewReader(string(data))))
-		text, err := Decode(data)
+		text, _, err := Decode(data)
 		if !utf8.ValidString(text) || !utf8.Valid(streamed) {
 			t.Fatalf("not UTF-8: %q, %q", text, streamed)
 		}

@@ -9,7 +9,7 @@ import (
 // maxTitleLines is how far down a table's header may stand.
 const maxTitleLines = 100
 
-// A Table is a CSV or TSV file.
+// A Table is a CSV or TSV file, or a sheet.
 type Table struct {
 	Delimiter byte
 	Titles    []*Node // the rows above the header, with their cells under its names
@@ -92,12 +92,8 @@ func (t *Table) readRows(body *splitter, header []string, headerLine int) error 
 		if err != nil {
 			return err
 		}
-		remark := filled(cells) == 1 && strings.HasPrefix(cells[0], "#")
-		if filled(cells) == 0 || remark || slices.EqualFunc(cells, header, strings.EqualFold) {
-			continue // joined files repeat their header
-		}
-		if (len(t.Rows)+1)*len(header) > MaxValues {
-			return tooMany(line)
+		if skipped(cells, header) {
+			continue
 		}
 		// The first column may lack a name: pandas and R put their row numbers there.
 		for i := 1; i < len(cells); i++ {
@@ -112,8 +108,24 @@ func (t *Table) readRows(body *splitter, header []string, headerLine int) error 
 		if len(cells) != len(header) && len(cells) != firstWidth {
 			t.Uneven = append(t.Uneven, line)
 		}
-		t.Rows = append(t.Rows, rowNode(header, headerLine, cells, line))
+		if err := t.add(header, headerLine, cells, line); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// skipped is true of an empty row, a remark, and the header that joined files repeat.
+func skipped(cells, header []string) bool {
+	remark := filled(cells) == 1 && strings.HasPrefix(cells[0], "#")
+	return filled(cells) == 0 || remark || slices.EqualFunc(cells, header, strings.EqualFold)
+}
+
+func (t *Table) add(header []string, headerLine int, cells []string, line int) error {
+	if (len(t.Rows)+1)*len(header) > MaxValues {
+		return tooMany(line)
+	}
+	t.Rows = append(t.Rows, rowNode(header, headerLine, cells, line))
 	return nil
 }
 

@@ -37,6 +37,8 @@ type Given struct {
 	Rules                                   []fixtures.Rule
 	Seeds, Concurrency                      int
 	Timeout, For                            time.Duration
+	Columns                                 []string
+	Expect                                  string
 	Notice                                  feedback.Notice
 }
 
@@ -170,6 +172,9 @@ func (d *Definition) addFixtures(opts *Given) error {
 			return err
 		}
 		given = suite.Fixtures
+	}
+	if len(opts.Fixtures) > 0 {
+		d.Columns, d.Expect = opts.Columns, opts.Expect
 	}
 	places, seen := d.FixtureIndexes(), map[string]bool{}
 	for _, fixture := range given {

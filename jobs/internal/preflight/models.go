@@ -141,6 +141,7 @@ func (p checker) settleModel(info llm.Info, from *plan.Server) error {
 	p.described[i] = info
 	p.fitWindow(&p.Models[i], info)
 	p.Warn(p.GreedyWarning(&p.Models[i], info))
+	p.WarnOfHeldRules(p.Models[i].System)
 	if info.Indirect {
 		p.Warn(fmt.Sprintf("%s is an Ollama, which under --api openai sets temperature and top_p to 1 unless --option gives them, "+
 			"may ignore --think, and cuts long prompts; use --api ollama", from.URL()))
