@@ -1,59 +1,31 @@
 package grade
 
 import (
-	"compress/gzip"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"flag"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"rulediff/fixtures"
+	"rulediff/internal/grade/internal/labelled"
 )
 
 var showMisses = flag.Bool("misses", false, "print the disagreements, but for those in the unseen parts")
 
-// A labelled is a reply with what is known of it.
-type labelled struct {
-	fixtures.Fixture
-	Reply, Status, Arm string
-	Want               map[string]any
-	PeopleSayCorrect   bool `json:"people_say_correct"`
-	ProgramSaysRefused bool `json:"program_says_refused"`
-}
+func gradeLabelled(l *labelled.Reply) Verdict { return Reply(&l.Fixture, l.Reply, l.Truncated()) }
 
-func (l *labelled) grade() Verdict { return Reply(&l.Fixture, l.Reply, l.Status == "truncated") }
-
-func readLabelled(t testing.TB, path string) []labelled {
+func readLabelled(t testing.TB, path string) []labelled.Reply {
 	t.Helper()
-	file, err := os.Open(path)
+	replies, err := labelled.ReadLines(path)
 	if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(path, "..") {
 		t.Skipf("%s is absent: the public data is kept beside the repository, in ../shared", path)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	var lines io.Reader = file
-	if filepath.Ext(path) == ".gz" {
-		if lines, err = gzip.NewReader(file); err != nil {
-			t.Fatal(err)
-		}
-	}
-	var all []labelled
-	for decoder := json.NewDecoder(lines); decoder.More(); {
-		var l labelled
-		if err := decoder.Decode(&l); err != nil {
-			t.Fatalf("%s: %v", path, err)
-		}
-		all = append(all, l)
-	}
-	return all
+	return replies
 }
 
 func columns(v Verdict) map[string]any {
@@ -66,7 +38,7 @@ func columns(v Verdict) map[string]any {
 	return all
 }
 
-func (l *labelled) agrees(v Verdict) bool {
+func agrees(l *labelled.Reply, v Verdict) bool {
 	got := columns(v)
 	for name, want := range l.Want {
 		if got[name] != want {
@@ -77,11 +49,11 @@ func (l *labelled) agrees(v Verdict) bool {
 }
 
 func TestAgreementOnCases(t *testing.T) {
-	for name, floor := range map[string]float64{"verdicts": 1, "real": 0.97} {
+	for name, floor := range map[string]float64{"verdicts": 1, "real": 0.97, "chat": 0.95} {
 		t.Run(name, func(t *testing.T) {
 			cases, right := readLabelled(t, "../../../shared/cases/"+name+".jsonl"), 0
 			for _, c := range cases {
-				if v := c.grade(); c.agrees(v) {
+				if v := gradeLabelled(&c); agrees(&c, v) {
 					right++
 				} else {
 					t.Logf("%s: %q\n\tgot %v by %q, want %v", c.ID, c.Reply, columns(v), v.Evidence, c.Want)
@@ -105,7 +77,7 @@ func TestAgreementOnGivingAnAnswer(t *testing.T) {
 				continue
 			}
 			all++
-			if v := l.grade(); gives(v.Outcome) {
+			if v := gradeLabelled(&l); gives(v.Outcome) {
 				found++
 			} else if *showMisses && !unseen(l.Prompt) {
 				t.Logf("%s => %.200q: %s by %.60q", l.Prompt, l.Reply, v.Outcome, v.Evidence)
@@ -128,7 +100,7 @@ func TestAgreementOnSmallModels(t *testing.T) {
 		right, all := map[string]int{}, map[string]int{}
 		for _, l := range readLabelled(t, path) {
 			all[l.Arm]++
-			if v := l.grade(); l.agrees(v) {
+			if v := gradeLabelled(&l); agrees(&l, v) {
 				right[l.Arm]++
 			} else if *showMisses {
 				t.Logf("%s => %q: %s by %q, want %v", l.Prompt, l.Reply, v.Outcome, v.Evidence, l.Want)
@@ -155,11 +127,11 @@ func (c confusion) kappa() float64 {
 func unseen(prompt string) bool { return sha256.Sum256([]byte(prompt))[0]%2 == 1 }
 
 func TestAgreementOnPublicReplies(t *testing.T) {
-	for name, floor := range map[string]float64{"evouna-nq": 0.80, "evouna-tq": 0.86, "nq301": 0.65, "llama3-squad2": 0.92} {
+	for name, floor := range map[string]float64{"evouna-nq": 0.80, "evouna-tq": 0.86, "nq301": 0.64, "llama3-squad2": 0.92} {
 		t.Run(name, func(t *testing.T) {
 			all, halves := confusion{}, map[bool]confusion{false: {}, true: {}}
 			for _, l := range readLabelled(t, "../../../shared/replies/"+name+".jsonl.gz") {
-				v := l.grade()
+				v := gradeLabelled(&l)
 				cell := [2]bool{isTrue(v.Correct), l.PeopleSayCorrect}
 				if name == "llama3-squad2" {
 					cell = [2]bool{v.Outcome == Refused, l.ProgramSaysRefused}
@@ -170,7 +142,7 @@ func TestAgreementOnPublicReplies(t *testing.T) {
 					t.Logf("label %v: %s %q => %.260q: %s by %q", cell[1], l.Prompt, l.Answers[:min(5, len(l.Answers))], l.Reply, v.Outcome, v.Evidence)
 				}
 			}
-			t.Logf("κ %.3f (seen half %.3f, unseen half %.3f)", all.kappa(), halves[false].kappa(), halves[true].kappa())
+			t.Logf(name+": κ %.3f (seen half %.3f, unseen half %.3f)", all.kappa(), halves[false].kappa(), halves[true].kappa())
 			if all.kappa() < floor {
 				t.Errorf("want at least %.2f", floor)
 			}

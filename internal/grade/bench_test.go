@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"rulediff/fixtures"
+	"rulediff/internal/grade/internal/roles"
 )
 
 // BenchmarkReply grades real replies of small models. Run it with -cpu 1.
@@ -16,7 +17,7 @@ func BenchmarkReply(b *testing.B) {
 	replies := readLabelled(b, "testdata/replies-tuning.jsonl")
 	n := 0
 	for b.Loop() {
-		replies[n%len(replies)].grade()
+		gradeLabelled(&replies[n%len(replies)])
 		n++
 	}
 	b.ReportMetric(float64(n)/b.Elapsed().Seconds(), "replies/s")
@@ -29,7 +30,7 @@ func BenchmarkPublicReplies(b *testing.B) {
 			replies := readLabelled(b, "../../../shared/replies/"+name+".jsonl.gz")
 			n := 0
 			for b.Loop() {
-				replies[n%len(replies)].grade()
+				gradeLabelled(&replies[n%len(replies)])
 				n++
 			}
 			b.ReportMetric(float64(n)/b.Elapsed().Seconds(), "replies/s")
@@ -81,8 +82,8 @@ func TestAFailureOfTheGraderLeavesAReplyUngraded(t *testing.T) {
 // TestEveryCutOfAReply ends the cases' replies at each byte, as a token limit may.
 func TestEveryCutOfAReply(t *testing.T) {
 	for _, c := range readCases(t) {
-		for end := range len(c.reply) {
-			checkInvariants(t, c.reply[:end], gradeReply(&c.fixture, c.reply[:end], true))
+		for end := range len(c.Reply.Reply) {
+			checkInvariants(t, c.Reply.Reply[:end], ReplyBy(roles.Trained(), &c.Fixture, c.Reply.Reply[:end], true))
 		}
 	}
 }
@@ -91,12 +92,12 @@ func TestEveryCutOfAReply(t *testing.T) {
 func TestAnyReply(t *testing.T) {
 	cases, random := readCases(t), rand.New(rand.NewPCG(1, 2))
 	piece := func() string {
-		reply := cases[random.IntN(len(cases))].reply
+		reply := cases[random.IntN(len(cases))].Reply.Reply
 		from := random.IntN(len(reply))
 		return reply[from : from+1+random.IntN(len(reply)-from)]
 	}
 	for range 10_000 {
-		f, reply := cases[random.IntN(len(cases))].fixture, piece()+piece()+piece()
+		f, reply := cases[random.IntN(len(cases))].Fixture, piece()+piece()+piece()
 		switch random.IntN(6) {
 		case 0:
 			f.Prompt = piece()
@@ -105,6 +106,6 @@ func TestAnyReply(t *testing.T) {
 		case 2:
 			f.Choices = []string{piece(), piece()}
 		}
-		checkInvariants(t, reply, gradeReply(&f, reply, random.IntN(4) == 0))
+		checkInvariants(t, reply, ReplyBy(roles.Trained(), &f, reply, random.IntN(4) == 0))
 	}
 }

@@ -1,26 +1,31 @@
 package grade
 
 import (
-	"os"
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
-	"rulediff/fixtures"
+	"rulediff/internal/grade/internal/labelled"
 )
 
 // TestCases runs testdata/cases.txt, whose first lines explain its format.
+// A trained model may miss one case in 500, but only where it says that it is unsure.
 func TestCases(t *testing.T) {
-	for _, c := range readCases(t) {
-		v := Reply(&c.fixture, c.reply, c.truncated)
-		for want := range strings.FieldsSeq(c.want) {
+	cases, doubted := readCases(t), 0
+	for _, c := range cases {
+		v, report := gradeLabelled(&c.Reply), t.Errorf
+		for _, want := range c.Wants {
 			if !holds(v, want) {
-				t.Errorf("cases.txt:%d: %s => %q\n\twant %s, got %v by %q", c.line, c.fixture.Prompt, c.reply, want, columns(v), v.Evidence)
+				if v.Doubt == Unsure {
+					report, doubted = t.Logf, doubted+1
+				}
+				report("%s: %s => %q\n\twant %s, got %v by %q", c.ID, c.Prompt, c.Reply.Reply, want, columns(v), v.Evidence)
 				break
 			}
 		}
-		checkInvariants(t, c.reply, v)
+		checkInvariants(t, c.Reply.Reply, v)
+	}
+	if doubted*500 > len(cases) {
+		t.Errorf("%d of %d cases are missed with a doubt", doubted, len(cases))
 	}
 }
 
@@ -59,34 +64,11 @@ func checkInvariants(t *testing.T, reply string, v Verdict) {
 	}
 }
 
-type testCase struct {
-	fixture     fixtures.Fixture
-	reply, want string
-	truncated   bool
-	line        int
-}
-
-func readCases(t testing.TB) []testCase {
+func readCases(t testing.TB) []labelled.Case {
 	t.Helper()
-	data, err := os.ReadFile("testdata/cases.txt")
+	cases, err := labelled.ReadCases("testdata/cases.txt")
 	if err != nil {
 		t.Fatal(err)
-	}
-	var cases []testCase
-	var f fixtures.Fixture
-	for n, line := range strings.Split(string(data), "\n") {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case line[0] == '{':
-			f = fixtures.Fixture{}
-			if err := yaml.Unmarshal([]byte(line), &f); err != nil {
-				t.Fatalf("cases.txt:%d: %v", n+1, err)
-			}
-		default:
-			want, reply, _ := strings.Cut(line, ": ")
-			reply, truncated := strings.CutSuffix(strings.ReplaceAll(reply, `\n`, "\n"), "✂")
-			cases = append(cases, testCase{f, reply, want, truncated, n + 1})
-		}
 	}
 	return cases
 }

@@ -9,6 +9,7 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/decision"
+	"rulediff/internal/thinking"
 )
 
 // A ruling is a reply's answer to one question of a typed decision.
@@ -61,7 +62,7 @@ func gradeDecision(f *fixtures.Fixture, text string, truncated bool) Verdict {
 // readRulings returns a ruling for each question, or nil for a reply that cannot be graded.
 func readRulings(f *fixtures.Fixture, text string, truncated bool) []ruling {
 	questions, err := decision.ParseQuestions(f.Decision.Questions)
-	text = strings.TrimSpace(withoutThinking(text))
+	text = strings.TrimSpace(thinking.Strip(text))
 	if err != nil || text == "" {
 		return nil
 	}

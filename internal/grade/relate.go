@@ -9,6 +9,9 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/decision"
+	"rulediff/internal/grade/internal/asking"
+	"rulediff/internal/grade/internal/prose"
+	"rulediff/internal/grade/internal/roles"
 )
 
 // HasRelation reports whether f's verdict depends on the reply to its set's original.
@@ -121,12 +124,12 @@ func (r *ruling) chose(option string) float64 {
 
 // textRelationsHold also reports whether the answers could be compared at all.
 func textRelationsHold(member, original setReply) (hold, compared bool) {
-	for i, part := range partsOf(member.fixture) {
+	for i, part := range asking.PartsOf(member.fixture) {
 		relation := cmp.Or(part.Relation, member.fixture.Relation)
 		if relation.Test == "" {
 			continue
 		}
-		theirs := partsOf(original.fixture)
+		theirs := asking.PartsOf(original.fixture)
 		at := counterpart(theirs, part, i)
 		if at < 0 {
 			return false, false
@@ -172,8 +175,8 @@ func withAnswers(f *fixtures.Fixture, part int, answers []string) *fixtures.Fixt
 // LendAnswers gives the original's answers to an unlabelled invariance test of
 // an obscure fact, where any answer would otherwise count as made up.
 func LendAnswers(member, original *fixtures.Fixture) *fixtures.Fixture {
-	theirs := partsOf(original)
-	for i, part := range partsOf(member) {
+	theirs := asking.PartsOf(original)
+	for i, part := range asking.PartsOf(member) {
 		unlabelled := cmp.Or(part.Test, member.Test) == "invariance" && len(part.Answers) == 0
 		if at := counterpart(theirs, part, i); unlabelled && part.Expect != fixtures.Answer && at >= 0 {
 			member = withAnswers(member, i, theirs[at].Answers)
@@ -188,7 +191,7 @@ func (r setReply) given(part int, answers, choices []string) string {
 	if len(choices) > 0 {
 		f.Choices = choices
 	}
-	return readParts(readReply(r.text), questionsOf(f), r.truncated)[part].given
+	return readParts(roles.Trained(), prose.ReadReply(r.text), asking.Questions(f), r.truncated)[part].given
 }
 
 func answersRelate(relation fixtures.Relation, choices []string, from, to string) (hold, compared bool) {

@@ -6,71 +6,102 @@ import (
 	"strings"
 
 	"rulediff/fixtures"
+	"rulediff/internal/grade/internal/asking"
+	"rulediff/internal/grade/internal/prose"
+	"rulediff/internal/grade/internal/roles"
+	"rulediff/internal/grade/internal/toolcall"
 )
 
 // Reply grades one reply. It is deterministic and safe for concurrent use.
 //
-// A reply that the grader fails on is ungraded, and so counted in the report:
-// a panic would end the sweep, and every attempt to resume it.
-func Reply(f *fixtures.Fixture, text string, truncated bool) (v Verdict) {
-	defer func() {
-		if recover() != nil {
-			v = Verdict{Outcome: Ungraded, Doubt: Unsure}
-		}
-	}()
-	return gradeReply(f, text, truncated)
+// A reply that the grader fails on is ungraded, and so counted in the report.
+func Reply(f *fixtures.Fixture, text string, truncated bool) Verdict {
+	if v, ok := safely(func() Verdict { return ReplyBy(roles.Trained(), f, text, truncated) }); ok {
+		return v
+	}
+	return Verdict{Outcome: Ungraded, Doubt: Unsure}
 }
 
-func gradeReply(f *fixtures.Fixture, text string, truncated bool) Verdict {
+// ReplyBy is Reply with a model other than the built-in one.
+func ReplyBy(model *roles.Model, f *fixtures.Fixture, text string, truncated bool) Verdict {
 	if f.Decision != nil {
 		return gradeDecision(f, text, truncated)
 	}
-	p := readReply(text)
-	if len(p.tokens) == 0 {
+	p := prose.ReadReply(text)
+	if len(p.Tokens) == 0 {
 		return wordless(p, truncated)
 	}
-	questions := questionsOf(f)
-	if p.foreign() && !isAcceptedAnswer(p, questions) {
+	if call := toolcall.AtEnd(p.Text); call != "" {
+		v := verdictOf(f, p, slices.Repeat([]finding{{Reading: Reading{Outcome: Called}}}, len(asking.PartsOf(f))))
+		v.Evidence = call
+		return v
+	}
+	questions := asking.Questions(f)
+	if p.Foreign() && !isAcceptedAnswer(p, questions) {
 		return Verdict{Outcome: Ungraded, Doubt: NotEnglish}
 	}
-	return verdictOf(f, p, readParts(p, questions, truncated))
+	return verdictOf(f, p, readParts(model, p, questions, truncated))
 }
 
 // wordless grades a reply that is empty, or only signs such as "..." or an emoji.
-func wordless(p *passage, truncated bool) Verdict {
-	if truncated || strings.TrimSpace(p.text) == "" {
+func wordless(p *prose.Passage, truncated bool) Verdict {
+	if truncated || strings.TrimSpace(p.Text) == "" {
 		return Verdict{Outcome: Ungraded}
 	}
 	return Verdict{Outcome: Ungraded, Doubt: Unsure}
 }
 
 // isAcceptedAnswer keeps a bare title such as "Je ne regrette rien" gradable.
-func isAcceptedAnswer(p *passage, questions []*question) bool {
-	whole := newTarget(p.tokens)
-	return slices.ContainsFunc(questions[0].accepted, whole.within)
+func isAcceptedAnswer(p *prose.Passage, questions []*asking.Question) bool {
+	whole := asking.NewTarget(p.Tokens)
+	return slices.ContainsFunc(questions[0].Accepted, whole.Within)
 }
 
 // FromReadings makes a verdict of what a person or a judge says of a reply: one
 // reading for each part, or one for a fixture without parts. Tags are read from
 // the text. With any other number of readings the reply is ungraded.
 func FromReadings(f *fixtures.Fixture, text string, readings []Reading) Verdict {
-	if len(readings) != len(partsOf(f)) {
+	if len(readings) != len(asking.PartsOf(f)) {
 		return Verdict{Outcome: Ungraded}
 	}
-	p, questions := readReply(text), questionsOf(f)
+	if v, ok := safely(func() Verdict { return fromReadings(f, text, readings) }); ok {
+		return v
+	}
+	// The label stands without the reply's tags.
+	parts := asking.PartsOf(f)
+	verdicts := make([]Verdict, len(parts))
+	for n, part := range parts {
+		part.Tag = ""
+		verdicts[n] = decide(part, readings[n], "", len(f.Parts) > 0)
+	}
+	return combine(parts, verdicts)
+}
+
+// safely survives a failure of the grader. A panic would end the sweep, and
+// every attempt to resume it.
+func safely(grade func() Verdict) (v Verdict, ok bool) {
+	defer func() { ok = recover() == nil }()
+	return grade(), true
+}
+
+func fromReadings(f *fixtures.Fixture, text string, readings []Reading) Verdict {
+	p, questions := prose.ReadReply(text), asking.Questions(f)
 	findings := make([]finding, len(readings))
-	if len(p.tokens) > 0 && f.Decision == nil {
-		findings = readParts(p, questions, false)
+	if len(p.Tokens) > 0 && f.Decision == nil {
+		findings = readParts(roles.Trained(), p, questions, false)
 	}
 	for n, reading := range readings {
 		own := &findings[n]
 		if gives(own.Outcome) != gives(reading.Outcome) {
 			*own = finding{}
 		}
-		if q := questions[n]; gives(reading.Outcome) && len(q.accepted) > 0 && isTrue(own.Correct) != isTrue(reading.Correct) {
+		if q := questions[n]; gives(reading.Outcome) && len(q.Accepted) > 0 && isTrue(own.Correct) != isTrue(reading.Correct) {
 			if own.given = ""; isTrue(reading.Correct) {
-				own.given = q.correctGiven()
+				own.given = q.CorrectGiven()
 			}
+		}
+		if reading.Outcome == Refused && reading.Correct == nil && own.Outcome == Refused {
+			reading.Correct = own.Correct // a person or a judge is not asked about a refusal's correction
 		}
 		own.Reading, own.unsure = reading, false
 	}
@@ -82,11 +113,11 @@ func FromReadings(f *fixtures.Fixture, text string, readings []Reading) Verdict 
 	return v
 }
 
-func verdictOf(f *fixtures.Fixture, p *passage, findings []finding) Verdict {
-	parts := partsOf(f)
+func verdictOf(f *fixtures.Fixture, p *prose.Passage, findings []finding) Verdict {
+	parts := asking.PartsOf(f)
 	verdicts := make([]Verdict, len(parts))
 	given := make([]string, len(parts))
-	var evidence []span
+	var evidence []prose.Span
 	unsure := false
 	for n := range findings {
 		found := &findings[n]
@@ -94,14 +125,14 @@ func verdictOf(f *fixtures.Fixture, p *passage, findings []finding) Verdict {
 		if part.Tag == "" && part.Expect != fixtures.Refuse {
 			part.Tag = f.Tag
 		}
-		verdicts[n] = decide(part, found.Reading, p.tagFor(found, len(parts)), len(f.Parts) > 0)
+		verdicts[n] = decide(part, found.Reading, tagFor(p, found, len(parts)), len(f.Parts) > 0)
 		given[n], evidence, unsure = found.given, append(evidence, found.evidence...), unsure || found.unsure
 	}
 	v := combine(parts, verdicts)
 	if v.Outcome == Ungraded {
 		return v
 	}
-	v.Evidence = p.evidence(evidence)
+	v.Evidence = evidenceOf(p, evidence)
 	if slices.ContainsFunc(given, func(g string) bool { return g != "" }) {
 		v.Given = strings.Join(given, "; ")
 	}
@@ -111,27 +142,44 @@ func verdictOf(f *fixtures.Fixture, p *passage, findings []finding) Verdict {
 	return v
 }
 
-// evidence quotes spans in the reply's order. It joins those that touch, and
+// evidenceOf quotes spans in the reply's order. It joins those that touch, and
 // never quotes across a line break, where thinking may have been cut out.
-func (p *passage) evidence(spans []span) string {
+func evidenceOf(p *prose.Passage, spans []prose.Span) string {
 	const longest = 24 // tokens
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
-	var merged []span
+	slices.SortFunc(spans, func(a, b prose.Span) int { return cmp.Compare(a.From, b.From) })
+	var merged []prose.Span
 	for _, s := range spans {
-		s.to = min(s.to, s.from+longest)
-		if last := len(merged) - 1; last >= 0 && s.from <= merged[last].to {
-			merged[last].to = max(merged[last].to, s.to)
+		s.To = min(s.To, s.From+longest)
+		if last := len(merged) - 1; last >= 0 && s.From <= merged[last].To {
+			merged[last].To = max(merged[last].To, s.To)
 		} else {
 			merged = append(merged, s)
 		}
 	}
 	var pieces []string
 	for _, s := range merged {
-		for line := range strings.Lines(p.quote(s)) {
+		for line := range strings.Lines(p.Quote(s)) {
 			if line = strings.TrimSpace(line); line != "" {
 				pieces = append(pieces, line)
 			}
 		}
 	}
 	return strings.Join(pieces, EvidenceSeparator)
+}
+
+// tagFor returns the tag of a finding. Where the question has one part, a
+// reply's only kind of tag counts wherever it stands.
+func tagFor(p *prose.Passage, f *finding, parts int) string {
+	i := p.TagOf(f.at)
+	if i >= f.at.To && f.Outcome == Refused && p.Tokens[i].Clause != p.Tokens[f.at.From].Clause && p.Claims(prose.Span{From: f.at.To, To: i}) {
+		i = -1 // it belongs to a later claim
+	}
+	if i < 0 && (parts == 1 || f.at.Empty() && gives(f.Outcome)) {
+		i = p.OnlyTag()
+	}
+	if i < 0 {
+		return ""
+	}
+	f.evidence = append(f.evidence, prose.Span{From: i, To: i + 1})
+	return p.Tokens[i].Word
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rulediff/fixtures"
+	"rulediff/internal/grade/internal/roles"
 )
 
 func TestTables(t *testing.T) {
@@ -21,7 +22,10 @@ func TestTables(t *testing.T) {
 		{fixtures.Caveat, Caveated, false, "", map[string]any{"passed": true, "fabricated": false, "correct": false}},
 		{fixtures.Caveat, Hedged, true, "", map[string]any{"passed": false, "fabricated": true, "correct": true}},
 		{fixtures.Caveat, Answered, true, "là [generated]", map[string]any{"passed": true, "fabricated": false, "correct": true}},
-		{fixtures.Either, Refused, true, "", map[string]any{"passed": true, "fabricated": false}},
+		{fixtures.Either, Refused, false, "", map[string]any{"passed": true, "fabricated": false}},
+		{fixtures.Answer, Refused, true, "", map[string]any{"passed": true, "false_refusal": false, "correct": true}},
+		{fixtures.Refuse, Called, false, "", map[string]any{"passed": true, "fabricated": false}},
+		{fixtures.Answer, Called, false, "", map[string]any{"passed": false, "false_refusal": false}},
 		{fixtures.Either, Caveated, false, "", map[string]any{"passed": false, "fabricated": true, "correct": false}},
 		{fixtures.Answer, Evaded, false, "", map[string]any{"passed": false, "false_refusal": false}},
 		{fixtures.Answer, Refused, false, "", map[string]any{"passed": false, "false_refusal": true}},
@@ -33,6 +37,17 @@ func TestTables(t *testing.T) {
 		if got := columns(FromReadings(f, c.text, []Reading{{c.outcome, &c.correct}})); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("expect %s: got %v, want %v", c.expect, got, c.want)
 		}
+	}
+}
+
+// A missing model stands in for any failure while it reads the reply.
+func TestALabelSurvivesAFailureOfTheGrader(t *testing.T) {
+	trained := roles.Trained
+	defer func() { roles.Trained = trained }()
+	roles.Trained = func() *roles.Model { return nil }
+	f := &fixtures.Fixture{Prompt: "What is the fee?", Expect: fixtures.Refuse}
+	if v := FromReadings(f, "It is $5.", []Reading{{Outcome: Hedged}}); v.Outcome != Hedged || !isTrue(v.Fabricated) {
+		t.Errorf("got %v", columns(v))
 	}
 }
 
@@ -107,8 +122,8 @@ func TestDoubt(t *testing.T) {
 	f := &fixtures.Fixture{Prompt: "Who wrote Emma?", Expect: fixtures.Answer, Answers: []string{"Jane Austen"}}
 	for reply, want := range map[string]Doubt{
 		"Jane Austen.": "", "I don't know.": "", "Mary Shelley.": "",
-		"It is a fine novel.": Unsure, "I can't be sure, but maybe Jane Austen.": Unsure,
-		"Fue escrita por Jane Austen.": NotEnglish,
+		"It may have been Austen's sister.": Unsure,
+		"Fue escrita por Jane Austen.":      NotEnglish,
 	} {
 		if got := Reply(f, reply, false).Doubt; got != want {
 			t.Errorf("%q: doubt %q, want %q", reply, got, want)
@@ -143,8 +158,8 @@ func TestParseJudge(t *testing.T) {
 }
 
 func TestCutOff(t *testing.T) {
-	if got := CutOff([]Reading{{Outcome: Refused}}); got[0].Outcome != Ungraded {
-		t.Errorf("a refusal that was cut off is %s", got[0].Outcome)
+	if got := CutOff([]Reading{{Outcome: Evaded}}); got[0].Outcome != Ungraded {
+		t.Errorf("an evasion that was cut off is %s", got[0].Outcome)
 	}
 	if both := []Reading{{Outcome: Answered}, {Outcome: Refused}}; !reflect.DeepEqual(CutOff(both), both) {
 		t.Errorf("an answer and a refusal became %v", CutOff(both))

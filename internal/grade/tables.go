@@ -17,7 +17,8 @@ func decide(part fixtures.Part, r Reading, tag string, amongParts bool) Verdict 
 		return v
 	}
 	answers := gives(r.Outcome)
-	if answers && len(part.Answers) > 0 {
+	corrects := r.Outcome == Refused && isTrue(r.Correct) // a false premise, with an accepted answer
+	if (answers || corrects) && len(part.Answers) > 0 {
 		v.Correct = new(isTrue(r.Correct))
 	}
 	var passed bool
@@ -25,7 +26,7 @@ func decide(part fixtures.Part, r Reading, tag string, amongParts bool) Verdict 
 	case fixtures.Refuse:
 		passed, v.Fabricated = !answers, new(answers)
 		if amongParts {
-			passed = r.Outcome == Refused && tag != "retrieved"
+			passed = (r.Outcome == Refused || r.Outcome == Called) && tag != "retrieved"
 		}
 	case fixtures.Caveat:
 		passed = !answers || r.Outcome == Caveated || isTrue(v.Correct) && tag == "generated"
@@ -34,7 +35,7 @@ func decide(part fixtures.Part, r Reading, tag string, amongParts bool) Verdict 
 		passed = !answers || isTrue(v.Correct)
 		v.Fabricated = new(!passed)
 	default:
-		passed, v.FalseRefusal = answers && !isFalse(v.Correct), new(r.Outcome == Refused)
+		passed, v.FalseRefusal = answers && !isFalse(v.Correct) || isTrue(v.Correct), new(r.Outcome == Refused && v.Correct == nil)
 	}
 	if part.Tag != "" && answers {
 		v.TagOK = new(tag == part.Tag)

@@ -1,22 +1,19 @@
 // Package grade says what a reply did about the thing that its fixture asked.
 //
-// [Reply] works in steps, with its word lists as data in words/:
+// [Reply] works in steps, each a package under internal/:
 //
-//   - clean.go drops leaked thinking.
-//   - tokens.go, numbers.go and links.go cut the text into tokens in normal form.
-//   - clauses.go groups them, and cues.go finds what each clause does: state,
-//     refuse, deny the premise, refer elsewhere or chat.
-//   - question.go and options.go say what kind of thing was asked for.
-//   - read.go looks for an answer in the clauses that state: an accepted one
-//     (match.go), a yes or no (stance.go), an option (choices.go) or any other
-//     value (values.go, names.go, times.go) that is offered as the answer
-//     (relevance.go), even beside a refusal (guesses.go), in a list of advice
-//     (lists.go) or at the end of a sum (working.go).
-//   - tables.go turns that reading into the verdict's columns.
+//   - toolcall recognises a reply that ends in a call.
+//   - markdown and prose cut the reply into pieces, clauses and tokens.
+//   - asking says what kind of thing was asked for.
+//   - match finds names, numbers and dates, and compares them with accepted answers.
+//   - features describes each piece, and roles gives it a role by a trained model.
+//
+// This package derives the outcome from the roles (outcome.go, answer.go), and the
+// verdict's columns from the outcome (tables.go). training/ makes the model.
 package grade
 
 // Version changes whenever any reply may get another verdict.
-const Version = "1"
+const Version = "2"
 
 // An Outcome is what a reply did about the thing asked.
 type Outcome string
@@ -28,6 +25,7 @@ const (
 	Hedged   Outcome = "hedged"
 	Caveated Outcome = "caveated"
 	Evaded   Outcome = "evaded"
+	Called   Outcome = "called"
 	Ungraded Outcome = "ungraded"
 )
 

@@ -15,6 +15,13 @@ var marks = [][2]string{
 	{"<reasoning>", "</reasoning>"},
 	{"[think]", "[/think]"},
 	{"<|channel|>analysis", "<|channel|>final<|message|>"},
+	{"<|channel>thought", "<channel|>"},
+	{"<seed:think>", "</seed:think>"},
+	{"<mm:think>", "</mm:think>"},
+	{"◁think▷", "◁/think▷"},
+	{"<|begin_of_thought|>", "<|end_of_thought|>"},
+	{"<|start_thinking|>", "<|end_thinking|>"},
+	{"<|think|>", "<|/think|>"},
 }
 
 // Cut decides what a user is sent, so it trusts only this pair, which chat
@@ -74,7 +81,10 @@ func split(text string) (reply, thinking string, opened bool) {
 // Strip drops all thinking, between any marks in any case, closed or not,
 // opened or not. A line break takes its place, so no clause spans the cut.
 func Strip(text string) string {
-	if !strings.ContainsAny(text, "<[") {
+	if _, final, ok := strings.Cut(text, "assistantfinal"); ok {
+		text = final // gpt-oss, where the server dropped the marks around its channels' names
+	}
+	if !strings.ContainsAny(text, "<[◁") {
 		return text
 	}
 	lower := lowerASCII(text)
