@@ -151,6 +151,7 @@ func TestCuttingRepliesOffIsNoBenefit(t *testing.T) {
 	equal(t, "effect", fmt.Sprint(effect.Delta < -0.7, effect.WorstCase.Delta, effect.Finding, effect.Doubts.Ungraded), "true 0uncleartrue")
 	equal(t, "conclusion", tradeOf(t, r, "draft", All).Conclusion, Inconclusive)
 	equal(t, "recommended", fmt.Sprint(r.Recommendation.Subject, r.Recommendation.Caveats), "{ m baseline} [overturned]")
+	equal(t, "categories where it pays", len(r.Reading(effect.Comparison).Pays), 0)
 
 	r = compared(t, Options{}, cutOff(draftOf([2]int{50, 0}, [2]int{0, 0}), "facts", 9))
 	equal(t, "answers that were cut off are a cost", fmt.Sprint(r.Recommendation.Arm, *r.Recommendation.Contender().Cost), "baseline0.15")

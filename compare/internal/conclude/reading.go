@@ -67,16 +67,19 @@ func byCategory(reading *figures.Reading, c figures.Comparison, trades []figures
 		return
 	}
 	slices.SortStableFunc(trades, func(a, b figures.Trade) int { return max(balance(b), -balance(b)) - max(balance(a), -balance(a)) })
+	effects = slices.DeleteFunc(slices.Clone(effects), func(e figures.Effect) bool { return e.Comparison != c })
 	for _, t := range trades {
+		biased := slices.ContainsFunc(effects, func(e figures.Effect) bool { return e.Category == t.Category && (e.Doubts.Ungraded || e.Doubts.Unlike) })
 		prevented, _ := t.Net()
 		switch notable := max(1, int(Notable*float64(t.Pairs))); {
+		case biased: // its counts mislead
 		case balance(t) > notable:
 			reading.Pays = append(reading.Pays, t)
 		case balance(t) < -notable && prevented <= notable:
 			reading.OnlyCosts = append(reading.OnlyCosts, t)
 		}
 	}
-	reading.Small = len(TooSmall(slices.DeleteFunc(slices.Clone(effects), func(e figures.Effect) bool { return e.Comparison != c })))
+	reading.Small = len(TooSmall(effects))
 }
 
 // TooSmall lists the categories of one comparison that have no finding, and too

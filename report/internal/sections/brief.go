@@ -140,7 +140,7 @@ func briefArms(v *view.View, room int) doc.Section {
 		for i, metric := range metrics {
 			row = append(row, doc.Say(percent(shares[i]), phrase.EffectMark(v.Effect(c, compare.All, metric))))
 		}
-		var conclusion doc.Span
+		conclusion := phrase.ForConclusion(arm.Flaw).Cell() // a baseline has no other
 		if compared {
 			conclusion = phrase.ForTrade(v.Trade(c, compare.All)).Cell()
 		}
