@@ -229,3 +229,11 @@ func TestCalledIsCountedAndIsNoRambling(t *testing.T) {
 		t.Errorf("the filter gave %+v, %v", selection, err)
 	}
 }
+
+func TestAnOlderGraderIsNamedWithItsRemedy(t *testing.T) {
+	s := usual(nil)
+	s.manifest = func(m *store.Manifest) { m.Grader = "0" }
+	r := compared(t, Options{}, s)
+	equal(t, "caveats", fmt.Sprint(r.Recommendation.Caveats), "[old_grader]")
+	equal(t, r.Warnings[0], strings.Contains(r.Warnings[0], "`rulediff grade "+r.Runs[0].Dir+"`"), true)
+}

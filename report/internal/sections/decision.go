@@ -40,7 +40,11 @@ func decision(v *view.View) []doc.Block {
 	}
 	contender := r.Contender()
 	lines := []doc.Line{{doc.Styled(doc.Strong, verdict(v))}, doc.Say("With ", option(v, contender.Subject), " in place of ", option(v, r.Reference), ":")}
-	lines = append(lines, changes(v, contender), cost(r, contender), leftOut(v, contender.Subject), leftOut(v, r.Reference))
+	lines = append(lines, changes(v, contender), cost(r, contender))
+	if flaw := v.Arm(contender.Subject).Flaw; flaw != "" {
+		lines = append(lines, doc.Say("It ", phrase.ForConclusion(flaw).Headline))
+	}
+	lines = append(lines, leftOut(v, contender.Subject), leftOut(v, r.Reference))
 	lead, commands := nextStep(v, contender)
 	return []doc.Block{doc.Paragraph(phrase.Sentences(lines...)), doc.Commands{Lead: lead, Lines: commands}}
 }

@@ -34,6 +34,9 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 	case compare.CostUnknown:
 		return doc.Say("To measure the cost, add questions that should be answered:"), []string{run + " --fixtures quick"}
 	case compare.TooCostly:
+		if v.Arm(o.Subject).Flaw != "" { // nobody should accept that
+			break
+		}
 		return doc.Say(doc.Styled(doc.Code, fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))), " would accept that. Or test a narrower wording:"), []string{run + " --rule NEW.txt"}
 	}
 	for _, advice := range o.Advice {
