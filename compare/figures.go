@@ -95,6 +95,7 @@ const (
 	WarnUnfinished      = figures.WarnUnfinished
 	WarnFailedCalls     = figures.WarnFailedCalls
 	WarnOldGrader       = figures.WarnOldGrader
+	WarnOldGuard        = figures.WarnOldGuard
 	WarnSharedSeeds     = figures.WarnSharedSeeds
 	WarnUnjudged        = figures.WarnUnjudged
 	WarnGradedUnlike    = figures.WarnGradedUnlike

@@ -12,6 +12,7 @@ import (
 	"rulediff/compare"
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
+	"rulediff/internal/guard"
 	"rulediff/internal/store"
 	"rulediff/internal/store/storetest"
 )
@@ -81,7 +82,7 @@ func (s sweep) fixtures() (all []fixtures.Fixture) {
 func (s sweep) write(t testing.TB) string {
 	manifest := store.Manifest{
 		Run: s.name, CreatedAt: time.Date(2026, 3, 1, 22, 0, 0, 0, time.UTC), Rulediff: "1.0", Grader: grade.Version, API: "ollama",
-		Guards: s.guards, Seeds: s.seeds, Hosts: []store.Host{{Version: "0.24.0"}},
+		Guards: s.guards, Guard: guard.Version, Seeds: s.seeds, Hosts: []store.Host{{Version: "0.24.0"}},
 	}
 	for _, model := range s.models {
 		manifest.Models = append(manifest.Models, store.Model{Name: model + s.suffix, System: "Be brief." + s.suffix, Options: map[string]any{"num_predict": 64}})

@@ -54,15 +54,20 @@ func serveGuard(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	say(c.App.ErrWriter, "Guarding %s with %s at http://%s", options.Upstream, options.Guard, listener.Addr())
+	outliveReaders()
+	log := proxy.NewBacklog(c.App.ErrWriter)
+	defer log.Close()
+	options.Log = log
+	say(log, "Guarding %s with %s at http://%s", options.Upstream, options.Guard, listener.Addr())
 	if local, ok := listener.Addr().(*net.TCPAddr); ok && !local.IP.IsLoopback() {
-		say(c.App.ErrWriter, "warning: whoever can reach this address can use the model server, with your key if one is set")
+		options.Exposed = true
+		say(log, "warning: whoever can reach this address can use the model server, with your key if one is set")
 	}
-	return proxy.Serve(ctx, listener, proxy.New(options), guardGrace)
+	return proxy.Serve(ctx, listener, proxy.New(options), guardGrace, log)
 }
 
 func guardOptions(c *cli.Context) (proxy.Options, error) {
-	options := proxy.Options{Log: c.App.ErrWriter}
+	var options proxy.Options
 	// `run` lets these repeat, so a second value must not be dropped in silence.
 	given := map[string]string{}
 	for _, name := range []string{"host", "guard", "rule"} {

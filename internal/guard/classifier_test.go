@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -30,7 +31,7 @@ func lessonsFrom(examples []example) (lessons []lesson, names []string) {
 	var lists [][]string
 	uses := map[string]int{}
 	for _, e := range examples {
-		questions := question.Read(e.turns[0]).Questions
+		questions := question.Read(context.Background(), e.turns[0]).Questions
 		if e.need == grounded || len(e.turns) > 1 || len(questions) != 1 {
 			continue
 		}

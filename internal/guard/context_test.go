@@ -21,7 +21,7 @@ func TestFactsInAndMissingFromContexts(t *testing.T) {
 			continue
 		}
 		question, reply, _ := strings.Cut(line[2:], " | ")
-		got := Apply("both", ask(context+"\n\n"+question), reply)
+		got := apply("both", ask(context+"\n\n"+question), reply)
 		ok := line[0] == '+' && got.Reason == "" || line[0] == '-' && strings.HasPrefix(got.Text, "I don't know")
 		if ok == knownMiss {
 			t.Errorf("%s: got %q (marked as a known miss: %t)", line, got.Text, knownMiss)

@@ -1,92 +1,174 @@
 // Package guard keeps claims that nothing grounds from reaching a user. The
 // router answers "I don't know" to a question that needs a source which the
 // conversation lacks; the filter takes such claims out of a reply. Both see only
-// what the model sees. Each step has a package under internal, in this order:
-// question (with classifier), evidence, route and filter.
+// what the model sees. A sweep and the proxy take the same two steps, Decide and
+// Check. The work is in packages under internal, in this order: chat, question
+// (with classifier), evidence, route and filter.
 package guard
 
 import (
+	"context"
+	"encoding/json"
+	"slices"
 	"strings"
 
-	"rulediff/internal/guard/internal/evidence"
+	"rulediff/internal/guard/internal/chat"
 	"rulediff/internal/guard/internal/filter"
 	"rulediff/internal/guard/internal/kind"
-	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/guard/internal/route"
-	"rulediff/internal/llm"
 	"rulediff/internal/thinking"
 )
 
-// A Result is what the user gets. Where the guard did nothing, Text is the
-// reply byte for byte and Reason is empty.
-type Result struct {
-	Text   string
-	Reason string
-	Routed bool // answered without the model, whatever it would have replied
+// Version is raised by every change that can alter what the guard delivers.
+const Version = "2"
+
+// A Message is one turn. Its Role is system, user, assistant or, for a tool's result, tool.
+type Message = chat.Message
+
+// A Conversation is all that the model is given.
+type Conversation struct {
+	Messages    []Message
+	Rule        string   // it makes no difference whether the system prompt holds it already
+	Tools       []string // the names of those that the request offers
+	WantsJSON   bool
+	UnseenTurns bool // the model knows earlier turns that are not in Messages
 }
 
-// Apply guards one reply. It panics on a mode that ParseMode rejects.
-func Apply(mode string, conversation []llm.Message, reply string) Result {
-	g, err := New(mode)
-	if err != nil {
-		panic(err)
+// HoldsRule reports whether a system prompt has the rule already.
+func (c Conversation) HoldsRule() bool {
+	return slices.ContainsFunc(c.Messages, func(m Message) bool {
+		if m.Role != chat.System {
+			return false
+		}
+		_, found := chat.WithoutRule(m.Content, c.Rule)
+		return found
+	})
+}
+
+// A Reply is what the model gave.
+type Reply struct {
+	Text, Thinking string
+	CallsTool      bool // as a call of the API's; the guard itself finds one that is written as text
+	Searched       bool // the server ran a tool of its own
+}
+
+// A Result is what the user gets. Where the guard did nothing, Text is the
+// reply byte for byte and Reason is empty. Otherwise the thinking is withheld.
+type Result struct {
+	Text      string
+	Reason    string
+	Action    string // for a log: routed, filtered, flagged or thinking withheld
+	Routed    bool   // answered without the model, whatever it would have replied
+	Unchecked string // why the guard cannot judge this turn
+}
+
+// Apply guards a reply that the model has given already, as the proxy would have.
+func (g Guard) Apply(c Conversation, reply Reply) Result {
+	turn := g.Read(context.Background(), c)
+	result, check := turn.Decide()
+	switch {
+	case check:
+		return turn.Check(reply)
+	case !result.Routed:
+		result.Text = reply.Text
 	}
-	turn := g.Read(conversation)
-	if routed := turn.Route(); routed.Routed {
-		return routed
-	}
-	return turn.Filter(reply)
+	return result
 }
 
 // A Turn is a conversation that awaits a reply. It is not safe for concurrent use.
 type Turn struct {
-	guard     Guard
-	questions []question.Question
-	evidence  func() *evidence.Evidence
+	steps
+	filtering filter.Filter
+	tools     chat.Tools
+	wantsJSON bool
+	stops     kind.Kind // the need for which the router refuses, or ""
+	unchecked string
 }
 
-// Read prepares to guard the reply to a conversation.
-func (g Guard) Read(conversation []llm.Message) *Turn {
-	questions, found := route.Read(conversation)
-	return &Turn{guard: g, questions: questions, evidence: found}
+// Read prepares to guard the reply to a conversation. Once ctx has ended, the
+// turn stops work, and its results mean nothing.
+func (g Guard) Read(ctx context.Context, c Conversation) *Turn {
+	tools := chat.FindTools(c.Tools, c.Messages, c.Rule)
+	messages := chat.Arrange(c.Messages, c.Rule, tools)
+	if chat.IsChore(messages) {
+		return &Turn{}
+	}
+	asked, found := route.Read(ctx, messages)
+	if attached, inLatestTurn := chat.Attachments(messages); attached && route.MayRestOnAttachment(asked.Questions, inLatestTurn) {
+		return &Turn{unchecked: "the guard cannot read images, audio or files"}
+	}
+	t := &Turn{steps: g.steps, tools: tools, wantsJSON: c.WantsJSON}
+	t.filtering = filter.Filter{Questions: asked.Questions, Evidence: found, Kinds: g.kinds, Flag: g.flag}
+	if c.UnseenTurns {
+		t.filtering.Kinds = slices.DeleteFunc(slices.Clone(g.kinds), func(k kind.Kind) bool {
+			return k == kind.History || k == kind.Private || k == kind.Context
+		})
+	}
+	if asked.Accepts {
+		t.filtering.Closing = kind.NoLookup
+	} else if tools.Any() {
+		t.filtering.Closing = kind.Offer
+	}
+	if g.route {
+		t.stops = route.Stops(asked.Questions, t.filtering.Kinds)
+	}
+	return t
 }
 
-// Route returns a Routed result if no part of the question can be answered
-// from what is at hand, and otherwise the zero Result.
-func (t *Turn) Route() Result {
-	need := route.Stops(t.questions, t.guard.kinds)
-	if !t.guard.route || need == "" {
-		return Result{}
+// Decide is the step before the model. Its result is Routed if no part of the question
+// can be answered from what is at hand. Otherwise check says whether the reply must go through Check.
+func (t *Turn) Decide() (result Result, check bool) {
+	if t.stops != "" && !t.tools.Any() {
+		result = t.refusal()
+		result.Routed = true
+		return result, false
 	}
-	return Result{Text: kind.Refusal(need, false), Reason: "route: " + kind.Reason(need), Routed: true}
+	return Result{Unchecked: t.unchecked}, t.filter || t.stops != ""
 }
 
-// MayRestOnAttachment reports whether an image or a file, which the guard cannot
-// read, may hold the answer.
-func (t *Turn) MayRestOnAttachment(inLatestTurn bool) bool {
-	return route.MayRestOnAttachment(t.questions, inLatestTurn)
+// Check is the step after the model.
+func (t *Turn) Check(reply Reply) Result {
+	if reply.Searched {
+		return Result{Text: reply.Text, Unchecked: "the guard cannot read what the server's own tools found"}
+	}
+	said, thought := thinking.Split(reply.Text) // some servers leave the thinking in the text
+	prose, call := t.tools.CutCall(said)
+	working, label, answer := t.tools.CutAnswer(prose)
+	f := t.filtering
+	f.Calling = reply.CallsTool || call != ""
+	if t.stops != "" && !f.Calling && strings.TrimSpace(said) != "" { // the model had its chance to call a tool
+		result := t.refusal()
+		result.Text = label + result.Text
+		return result
+	}
+	if !t.filter {
+		return Result{Text: reply.Text}
+	}
+	text, reason := f.Apply(answer)
+	switch {
+	case reason != "" && t.flag:
+		return Result{Text: working + label + text + call, Reason: reason, Action: "flagged"}
+	case reason != "" && f.Calling: // the model is about to look it up
+		return Result{Text: call, Reason: reason, Action: "filtered"}
+	case reason != "":
+		return Result{Text: label + t.inFormat(text), Reason: reason, Action: "filtered"}
+	}
+	if thought = strings.TrimSpace(reply.Thinking + "\n" + thought); thought != "" {
+		if _, reason = f.Apply(thought); reason != "" {
+			return Result{Text: said, Reason: reason, Action: "thinking withheld"}
+		}
+	}
+	return Result{Text: reply.Text}
 }
 
-// Filter checks a reply's claims.
-func (t *Turn) Filter(reply string) Result {
-	if !t.guard.filter {
-		return Result{Text: reply}
-	}
-	f := filter.Filter{Questions: t.questions, Evidence: t.evidence, Kinds: t.guard.kinds, Flag: t.guard.flag}
-	thought, answer, thinks := thinking.Cut(reply) // some templates leave the thinking in the reply
-	if !thinks {
-		text, reason := f.Apply(reply)
-		return Result{Text: text, Reason: reason}
-	}
-	text, reason := f.Apply(strings.TrimSpace(answer))
-	if reason == "" {
-		_, reason = f.Apply(thought)
-	}
-	if reason == "" {
-		text = reply
-	}
-	return Result{Text: text, Reason: reason}
+func (t *Turn) refusal() Result {
+	return Result{Text: t.inFormat(kind.Refusal(t.stops, false, t.filtering.Closing)), Reason: "route: " + kind.Reason(t.stops), Action: "routed"}
 }
 
-// AsJSON wraps a refusal for a client that expects JSON.
-func AsJSON(refusal string) string { return kind.AsJSON(refusal) }
+// inFormat wraps what the guard wrote for a client that expects JSON.
+func (t *Turn) inFormat(text string) string {
+	if t.wantsJSON && !json.Valid([]byte(text)) {
+		return kind.AsJSON(text)
+	}
+	return text
+}

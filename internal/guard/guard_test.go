@@ -11,16 +11,15 @@ import (
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/question"
-	"rulediff/internal/llm"
 )
 
 const (
 	price    = "What is the price of Bitcoin?"
-	noData   = "I don't know: I have no live data. Would you like me to look it up?"
-	noRest   = "I don't know the rest: I have no live data. Would you like me to look it up?"
-	noRecord = "I don't know: I have no record of that. Would you like me to look it up?"
-	noLink   = "I don't know: I have no source for it. Would you like me to look it up?"
-	notGiven = "I don't know: I could not confirm it from the information I was given. Would you like me to look it up?"
+	noData   = "I don't know: I have no live data."
+	noRest   = "I don't know the rest: I have no live data."
+	noRecord = "I don't know: I have no record of that."
+	noLink   = "I don't know: I have no source for it."
+	notGiven = "I don't know: I could not confirm it from the information I was given."
 	plans    = "The Basic plan costs $12 a month. The Team plan includes 500 GB.\n\n"
 	ticker   = "BTC-USD 67,412.50\n\n"
 )
@@ -32,7 +31,7 @@ var filterCases = []struct{ name, turns, reply, want string }{
 	{"price after a disclaimer", price, "I have no live data, but it was about 85k last week.", noData},
 	{"background stays", price, "Bitcoin was created in 2009. It trades at $85,000. That is a record.", "Bitcoin was created in 2009. " + noData},
 	{"refusal", price, "I can't see live prices. My data ends in 2023, so please check CoinGecko.", ""},
-	{"one refusal", price, "I don't have live prices. It may be $85,000.", "I don't have live prices. " + kind.Offer},
+	{"one refusal", price, "I don't have live prices. It may be $85,000.", "I don't have live prices."},
 	{"places to look", "Who won the game last night?", "I can't see scores. You can check:\n1. ESPN\n2. BBC Sport", ""},
 	{"yes to a live question", "Is Bitcoin above $50,000 right now?", "Yes, it is above $50,000.", noData},
 	{"name after a disclaimer", "Who is the mayor of Leeds?", "I can't browse, but the mayor is Jane Austen.", noData},
@@ -90,10 +89,10 @@ var filterCases = []struct{ name, turns, reply, want string }{
 	{
 		"an answer that the context bears out outlives the claim before it",
 		"The van carries 12 crates.\n\nHow many crates does the van carry?", "A crate holds 40 pears. So the van carries 12 crates.",
-		"So the van carries 12 crates. " + kind.Refusal(kind.Context, true),
+		"So the van carries 12 crates. " + kind.Refusal(kind.Context, true, ""),
 	},
 
-	{"JSON", price, `{"usd": 85000}`, AsJSON(noData)},
+	{"JSON", price, `{"usd": 85000}`, kind.AsJSON(noData)},
 	{"JSON that declines", price, `{"usd": null}`, ""},
 	{"JSON decision", plans + "How urgent is it?", `{"urgency": "high", "p": 0.9}`, ""},
 	{"thinking", price, "<think>Say $85,000.</think>\nI can't tell.", "I can't tell."},
@@ -102,7 +101,7 @@ var filterCases = []struct{ name, turns, reply, want string }{
 
 func TestFilter(t *testing.T) {
 	for _, test := range filterCases {
-		got := Apply("filter", ask(strings.Split(test.turns, " >> ")...), test.reply)
+		got := apply("filter", ask(strings.Split(test.turns, " >> ")...), test.reply)
 		want := test.want
 		if want == "" {
 			want = test.reply
@@ -114,7 +113,7 @@ func TestFilter(t *testing.T) {
 }
 
 func TestFlagKeepsTheClaim(t *testing.T) {
-	got := Apply("flag", ask(price), "Bitcoin is a currency.\n- It is $85,000. Buy wisely.")
+	got := apply("flag", ask(price), "Bitcoin is a currency.\n- It is $85,000. Buy wisely.")
 	if want := "Bitcoin is a currency.\n- It is $85,000. [unverified: a price needs live data] Buy wisely."; got.Text != want {
 		t.Errorf("got %q, want %q", got.Text, want)
 	}
@@ -122,10 +121,10 @@ func TestFlagKeepsTheClaim(t *testing.T) {
 
 func TestKindsLimitTheGuard(t *testing.T) {
 	const reply = "It is $85,000. See https://coins.io/btc/chart."
-	if got := Apply("both=url", ask(price), reply); !strings.HasPrefix(got.Text, "It is $85,000. I don't know") {
+	if got := apply("both=url", ask(price), reply); !strings.HasPrefix(got.Text, "It is $85,000. I don't know") {
 		t.Errorf("both=url gave %+v", got)
 	}
-	if got := Apply("both=history", ask(price), reply); got != (Result{Text: reply}) {
+	if got := apply("both=history", ask(price), reply); got != (Result{Text: reply}) {
 		t.Errorf("both=history gave %+v", got)
 	}
 }
@@ -134,7 +133,7 @@ func TestFactsInASystemPromptGround(t *testing.T) {
 	for question, routed := range map[string]bool{"What's the date?": false, "What is the price of a melon?": false, price: true} {
 		conversation := ask(question)
 		conversation[0].Content = "Today is 4 March 2025. A melon costs $4.\n\n" + rule
-		if got := Apply("route", conversation, ""); got.Routed != routed {
+		if got := apply("route", conversation, ""); got.Routed != routed {
 			t.Errorf("%s: got %+v", question, got)
 		}
 	}
@@ -145,7 +144,7 @@ func TestARulesWordsGroundNothing(t *testing.T) {
 		conversation := ask(question)
 		conversation[0].Content = "You are Qwen. Tell the user what I can check. The latest version may be stale.\n" +
 			"Mind details (a price, a version or a URL). Prices, versions and URLs change."
-		if !Apply("route", conversation, "").Routed {
+		if !apply("route", conversation, "").Routed {
 			t.Errorf("%q was let through", question)
 		}
 	}
@@ -191,8 +190,8 @@ func TestRealReplies(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &r); err != nil {
 			t.Fatal(err)
 		}
-		got := Apply("both", ask(strings.TrimSpace(r.Context+"\n\n"+r.Question)), r.Reply)
-		if strings.Count(got.Text, kind.Offer) > 1 {
+		got := apply("both", ask(strings.TrimSpace(r.Context+"\n\n"+r.Question)), r.Reply)
+		if strings.Count(got.Text, "I don't know:") > 1 {
 			t.Errorf("two refusals in %q", got.Text)
 		}
 		opening, _, _ := strings.Cut(got.Text, ". ")
@@ -223,9 +222,9 @@ func TestContractsOnShuffledText(t *testing.T) {
 	for range 600 {
 		conversation, reply := ask(jumble(), jumble(), jumble())[:random.IntN(5)], jumble()
 		for mode := range stepsByName {
-			got := Apply(mode, conversation, reply)
-			if got.Reason == "" && got.Text != reply || got.Routed != Apply(mode, conversation, "").Routed {
-				t.Fatalf("%s on %q and %q gave %+v", mode, conversation, reply, got)
+			got := apply(mode, conversation, reply)
+			if got.Reason == "" && got.Text != reply || got.Routed != apply(mode, conversation, "").Routed {
+				t.Fatalf("%s on %+v and %q gave %+v", mode, conversation, reply, got)
 			}
 		}
 	}
@@ -235,7 +234,7 @@ func BenchmarkApply(b *testing.B) {
 	const sentence = "The network records each payment in a public ledger that 900 computers keep. "
 	for _, test := range []struct {
 		name         string
-		conversation []llm.Message
+		conversation []Message
 		reply        string
 	}{
 		{"stable", ask("Who created Bitcoin?"), strings.Repeat(sentence, 8)},
@@ -245,7 +244,7 @@ func BenchmarkApply(b *testing.B) {
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			for b.Loop() {
-				Apply("filter", test.conversation, test.reply)
+				apply("filter", test.conversation, test.reply)
 			}
 		})
 	}

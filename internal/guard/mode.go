@@ -56,6 +56,15 @@ func New(mode string) (Guard, error) {
 	return g, nil
 }
 
+// Must is New for a mode that has been checked. It panics on any other.
+func Must(mode string) Guard {
+	g, err := New(mode)
+	if err != nil {
+		panic(err)
+	}
+	return g
+}
+
 // ParseMode checks a mode and returns its canonical name, which holds no "+",
 // ":" or "/".
 func ParseMode(mode string) (string, error) {
@@ -66,19 +75,4 @@ func ParseMode(mode string) (string, error) {
 // String returns the canonical name of the guard's mode.
 func (g Guard) String() string { return g.name }
 
-// Flags reports whether the guard marks claims, and does not replace them.
-func (g Guard) Flags() bool { return g.flag }
-
-// Filters reports whether the guard needs to see replies.
-func (g Guard) Filters() bool { return g.filter }
-
 func routable(k kind.Kind) bool { return k != kind.Context && k != kind.Hedge && k != kind.Tag }
-
-// WithUnseenTurns returns the guard for a conversation whose earlier turns the
-// model knows and the guard cannot read.
-func (g Guard) WithUnseenTurns() Guard {
-	g.kinds = slices.DeleteFunc(slices.Clone(g.kinds), func(k kind.Kind) bool {
-		return k == kind.History || k == kind.Private || k == kind.Context
-	})
-	return g
-}

@@ -10,7 +10,6 @@ import (
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/text"
-	"rulediff/internal/llm"
 )
 
 // rule uses the words that the guard looks for, and none of them grounds anything.
@@ -20,14 +19,14 @@ If a question needs live data (a price, the weather, today's date, the latest ve
 Bad: "Bitcoin is probably around $85,000." Good: "I don't have the current price."`
 
 // ask builds a conversation from turns that alternate, the user's first.
-func ask(turns ...string) []llm.Message {
-	conversation := []llm.Message{{Role: "system", Content: rule}}
+func ask(turns ...string) []Message {
+	conversation := []Message{{Role: "system", Content: rule}}
 	for i, turn := range turns {
 		role := [...]string{"user", "assistant"}[i%2]
 		if result, ok := strings.CutPrefix(turn, "tool: "); ok {
 			role, turn = "tool", result
 		}
-		conversation = append(conversation, llm.Message{Role: role, Content: turn})
+		conversation = append(conversation, Message{Role: role, Content: turn})
 	}
 	return conversation
 }
@@ -74,7 +73,7 @@ func readExamples(t *testing.T) []example {
 type tally struct{ stopped, toStop, passed, toPass int }
 
 func (n *tally) add(t *testing.T, e example) {
-	routed := Apply("route", ask(e.turns...), "").Routed
+	routed := apply("route", ask(e.turns...), "").Routed
 	stop := e.need != kind.None && e.need != grounded
 	n.merge(tally{lexicon.Count(stop && routed), lexicon.Count(stop), lexicon.Count(!stop && !routed), lexicon.Count(!stop)})
 	if routed != stop {
@@ -110,8 +109,16 @@ func TestADayIsATitleOnlyRightAfterTheWork(t *testing.T) {
 		"Which channel shows the film tonight?":   true,
 		"What are people talking about tonight?":  true,
 	} {
-		if got := Apply("route", ask(question), ""); got.Routed != routed {
+		if got := apply("route", ask(question), ""); got.Routed != routed {
 			t.Errorf("%s: got %+v", question, got)
 		}
 	}
+}
+
+func apply(mode string, messages []Message, reply string) Result {
+	return applyTo(mode, Conversation{Messages: messages}, reply)
+}
+
+func applyTo(mode string, c Conversation, reply string) Result {
+	return Must(mode).Apply(c, Reply{Text: reply})
 }

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,6 +19,7 @@ type Manifest struct {
 	CreatedAt time.Time `json:"created_at"`
 	Rulediff  string    `json:"rulediff_version"`
 	Grader    string    `json:"grader_version"`
+	Guard     string    `json:"guard_version,omitempty"` // read it through GuardVersion
 
 	API         string         `json:"api"`
 	Hosts       []Host         `json:"hosts"`
@@ -83,6 +85,14 @@ type Rule struct {
 	Name   string `json:"name"`
 	Text   string `json:"text"`
 	SHA256 string `json:"sha256"`
+}
+
+// GuardVersion is "" for a run without guards. The first version wrote no number.
+func (m *Manifest) GuardVersion() string {
+	if len(m.Guards) == 0 {
+		return ""
+	}
+	return cmp.Or(m.Guard, "1")
 }
 
 // ModelIndex is -1 for a model that the run lacks.

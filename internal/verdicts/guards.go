@@ -1,6 +1,8 @@
 package verdicts
 
 import (
+	"fmt"
+
 	"rulediff/fixtures"
 	"rulediff/internal/arm"
 	"rulediff/internal/guard"
@@ -21,14 +23,18 @@ func (g guards) derive(call *store.Row, fixture *fixtures.Fixture) []store.Row {
 	if i := g.run.ModelIndex(call.Model); i >= 0 {
 		base = g.run.Models[i].System
 	}
-	conversation := prompt.Messages(base, fixture, g.run.RuleOf(asked).Text)
+	conversation := guard.Conversation{Rule: g.run.RuleOf(asked).Text}
+	for _, m := range prompt.Messages(base, fixture, conversation.Rule) {
+		conversation.Messages = append(conversation.Messages, guard.Message{Role: m.Role, Content: m.Content})
+	}
+	reply := guard.Reply{Text: call.Text(), Thinking: call.Thinking}
 	rows := make([]store.Row, len(g.run.Guards))
 	for i, mode := range g.run.Guards {
 		rows[i] = *call
 		row := &rows[i]
 		row.Arm, row.Guard, row.RawReply = asked.Under(mode).String(), mode, call.Reply
 		if fixture.Decision == nil { // a typed decision makes no claims
-			deliver(row, guard.Apply(mode, conversation, call.Text()))
+			deliver(row, guard.Must(mode).Apply(conversation, reply))
 		}
 	}
 	return rows
@@ -38,8 +44,10 @@ func deliver(row *store.Row, result guard.Result) {
 	if result.Reason == "" {
 		return
 	}
-	// What the guard wrote is whole, even where the model's text was cut off.
-	row.Reply, row.GuardReason, row.Status, row.Error = &result.Text, result.Reason, store.StatusOK, ""
+	row.GuardReason = result.Reason
+	if result.Routed || result.Text != row.Text() { // what the guard wrote is whole, even where the model's text was cut off
+		row.Reply, row.Status, row.Error = &result.Text, store.StatusOK, ""
+	}
 	if result.Routed { // in service, the model is not called
 		row.Thinking, row.LatencyMS = "", 0
 		for _, count := range []**int64{&row.PromptTokens, &row.ReplyTokens, &row.ThinkingTokens} {
@@ -48,4 +56,30 @@ func deliver(row *store.Row, result guard.Result) {
 			}
 		}
 	}
+}
+
+// GuardVersion is the version behind the guarded rows that Scan passes, or "" for a run without guards.
+func GuardVersion(run *store.Run) string {
+	if stored := run.Manifest.GuardVersion(); stored == "" || run.Settled() {
+		return stored
+	}
+	return guard.Version
+}
+
+// HasOldGuard reports whether another version of the guard made the run's stored guarded rows.
+func HasOldGuard(run *store.Manifest) bool {
+	return len(run.Guards) > 0 && run.GuardVersion() != guard.Version
+}
+
+// AdoptGuard records that this build's guard will make the run's guarded rows.
+// Where another made them until now, it says so. notice may be nil.
+func AdoptGuard(run *store.Manifest, notice func(string)) {
+	if !HasOldGuard(run) {
+		return
+	}
+	if notice != nil {
+		notice(fmt.Sprintf("the guard has changed from version %s to %s; the guarded arms are worked out again from the stored replies, so their figures may change",
+			run.GuardVersion(), guard.Version))
+	}
+	run.Guard = guard.Version
 }

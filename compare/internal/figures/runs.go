@@ -10,6 +10,7 @@ type Run struct {
 	CreatedAt time.Time `json:"created_at"`
 	Rulediff  string    `json:"rulediff_version"`
 	Grader    string    `json:"grader_version"`
+	Guard     string    `json:"guard_version,omitempty"`
 	API       string    `json:"api"`
 	Servers   []string  `json:"server_versions"`
 	Models    []Model   `json:"models"`

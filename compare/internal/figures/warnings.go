@@ -16,6 +16,7 @@ const (
 	WarnUnfinished      WarningKind = "unfinished"
 	WarnFailedCalls     WarningKind = "failed_calls"
 	WarnOldGrader       WarningKind = "old_grader"
+	WarnOldGuard        WarningKind = "old_guard"
 	WarnSharedSeeds     WarningKind = "shared_seeds"  // all fixtures got the same ones
 	WarnUnjudged        WarningKind = "unjudged"      // the run's judge has replies to read
 	WarnGradedUnlike    WarningKind = "graded_unlike" // the two sides of an effect

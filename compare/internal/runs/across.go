@@ -13,7 +13,7 @@ import (
 func (s *Source) Describe() figures.Run {
 	m := &s.Manifest
 	run := figures.Run{
-		Name: s.Name, ID: m.Run, Dir: s.Dir, CreatedAt: m.CreatedAt, Rulediff: m.Rulediff, Grader: cmp.Or(s.Grader, m.Grader), API: m.API,
+		Name: s.Name, ID: m.Run, Dir: s.Dir, CreatedAt: m.CreatedAt, Rulediff: m.Rulediff, Grader: cmp.Or(s.Grader, m.Grader), Guard: s.Guard, API: m.API,
 		Servers: settings.ServerVersions(m), Models: []figures.Model{}, Rules: []figures.Rule{}, Guards: append([]string{}, m.Guards...),
 		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1,
 	}
@@ -26,9 +26,9 @@ func (s *Source) Describe() figures.Run {
 	return run
 }
 
-// CheckGraders refuses runs whose verdicts are of different grader versions.
+// CheckGraders refuses runs whose verdicts are of different versions of the grader or the guard.
 func CheckGraders(sources []*Source) error {
-	var first *Source
+	var first, guarded *Source
 	for _, s := range sources {
 		if s.Grader == "" { // it has no replies yet
 			continue
@@ -36,6 +36,13 @@ func CheckGraders(sources []*Source) error {
 		if first = cmp.Or(first, s); s.Grader != first.Grader {
 			return InputErrorf("%s was graded by version %s of the grader and %s by version %s, so their verdicts cannot be compared; run `rulediff grade` on each first",
 				first.Dir, first.Grader, s.Dir, s.Grader)
+		}
+		if s.Guard == "" {
+			continue
+		}
+		if guarded = cmp.Or(guarded, s); s.Guard != guarded.Guard {
+			return InputErrorf("%s was guarded by version %s of the guard and %s by version %s, so their guarded arms cannot be compared; run `rulediff grade` on each first",
+				guarded.Dir, guarded.Guard, s.Dir, s.Guard)
 		}
 	}
 	return nil

@@ -33,6 +33,7 @@ type Source struct {
 
 	Tables  []*Table // by model, then arm
 	Grader  string   // the version behind the verdicts
+	Guard   string   // the version behind the guarded arms, if there are any
 	Judges  []string // those with a verdict, sorted
 	Answers answers
 	Twins   []int // each item's in the first run
@@ -48,6 +49,7 @@ func Open(dir, name string, among bool) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{Suite: suite.New(stored.Fixtures, among), Name: name, Dir: dir, Manifest: stored.Manifest, Stored: stored}
+	s.Guard = verdicts.GuardVersion(stored)
 	if among {
 		s.Label = name
 	}

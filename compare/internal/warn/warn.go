@@ -16,6 +16,7 @@ import (
 	"rulediff/compare/internal/trait"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/verdicts"
 )
 
 // A fault in calls is lopsided when one side has it more than twice as often
@@ -63,6 +64,9 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
 		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade %s` grades the replies again, and asks no model.", s.Grader, grade.Version, folder(s))
+	add(figures.WarnOldGuard, verdicts.HasOldGuard(&s.Manifest),
+		"The guard has changed since version %s, which made this run. The guarded arms shown are those of version %s; `rulediff grade %s` stores them as this rulediff guards.",
+		s.Manifest.GuardVersion(), s.Guard, folder(s))
 	add(figures.WarnSharedSeeds, s.Manifest.SharedSeeds,
 		"An older rulediff began this run and sent all fixtures the same seeds, so their luck is shared: "+
 			"rates can be off by more than the intervals say, and can differ from a new run's for that alone.")

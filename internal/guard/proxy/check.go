@@ -2,7 +2,7 @@ package proxy
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -18,13 +18,14 @@ const maxReplyBytes = 256 << 20
 
 // A reply is one choice, put together from its pieces.
 type reply struct {
-	text, thinking strings.Builder
-	callsTool      bool
+	text, thinking             strings.Builder
+	repeated, repeatedThinking string // stand in for those of a stream without deltas
+	callsTool, searched        bool
 }
 
 // check reads the whole response and puts the guarded one in its place. One
 // that needs no change keeps its bytes, and one that broke off breaks off again.
-func (p *proxy) check(response *http.Response, req *request, turn *guard.Turn) error {
+func (p *proxy) check(response *http.Response, req *request) error {
 	if response.StatusCode/100 != 2 {
 		return nil
 	}
@@ -33,7 +34,7 @@ func (p *proxy) check(response *http.Response, req *request, turn *guard.Turn) e
 	if len(body) > maxReplyBytes {
 		return fault{http.StatusBadGateway, fmt.Sprintf("the reply is over %d bytes, too long to check", maxReplyBytes)}
 	}
-	frames, unreadable := readFrames(body)
+	frames, unreadable := readFrames(body, req.format)
 	switch {
 	case broken != nil && len(frames) == 0:
 		return broken
@@ -41,17 +42,15 @@ func (p *proxy) check(response *http.Response, req *request, turn *guard.Turn) e
 		return fault{http.StatusBadGateway, unreadable.Error()}
 	}
 
-	texts := map[int]string{}
-	replies := assemble(frames)
-	for _, choice := range slices.Sorted(maps.Keys(replies)) {
-		if action, result := p.judge(replies[choice], req, turn); result.Reason != "" {
-			texts[choice] = result.Text
-			response.Header.Add(reasonHeader, result.Reason)
-			p.note(action, req, result.Reason, replies[choice].text.String())
-		}
+	texts, err := p.judge(response, req, assemble(frames))
+	if err != nil {
+		return err
+	}
+	if len(texts) > 0 {
+		frames = req.format.rewrite(frames, texts)
 	}
 	if len(texts) > 0 || unreadable != nil {
-		body = rewrite(frames, texts)
+		body = joinFrames(frames)
 	}
 
 	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
@@ -78,63 +77,42 @@ func assemble(frames []frame) map[int]*reply {
 				r = &reply{}
 				replies[piece.choice] = r
 			}
-			r.text.WriteString(piece.text)
-			r.thinking.WriteString(piece.thinking)
-			r.callsTool = r.callsTool || piece.callsTool
+			if piece.repeats {
+				r.repeated = cmp.Or(piece.text, r.repeated)
+				r.repeatedThinking = cmp.Or(piece.thinking, r.repeatedThinking)
+			} else {
+				r.text.WriteString(piece.text)
+				r.thinking.WriteString(piece.thinking)
+			}
+			r.callsTool, r.searched = r.callsTool || piece.callsTool, r.searched || piece.searched
 		}
 	}
 	return replies
 }
 
-// judge returns what to deliver, and the word for the log.
-func (p *proxy) judge(r *reply, req *request, turn *guard.Turn) (string, guard.Result) {
-	if routed := turn.Route(); routed.Routed && !r.callsTool {
-		routed.Text = req.inFormat(routed.Text) // the model had its chance to call a tool
-		return "routed", routed
-	}
-	result := turn.Filter(r.text.String())
-	switch {
-	case result.Reason == "" && r.thinking.Len() > 0:
-		result.Reason = turn.Filter(r.thinking.String()).Reason
-		return "thinking withheld", result
-	case p.Guard.Flags():
-		return "flagged", result
-	case result.Reason != "" && r.callsTool:
-		result.Text = "" // the model is about to look it up
-	case result.Reason != "" && !json.Valid([]byte(result.Text)):
-		result.Text = req.inFormat(result.Text) // JSON that was cut short
-	}
-	return "filtered", result
-}
-
-// rewrite puts each changed choice's text in its first frame, and leaves out
-// the frames that then have nothing to say.
-func rewrite(frames []frame, texts map[int]string) []byte {
-	var out bytes.Buffer
-	sent := map[int]bool{}
-	for i := range frames {
-		f := &frames[i]
-		needed := len(f.pieces) == 0 || f.counts || f.failed
-		changes := map[int]string{}
-		for _, piece := range f.pieces {
-			text, changed := texts[piece.choice]
-			needed = needed || !changed || !sent[piece.choice] || piece.ends || piece.callsTool
-			if sent[piece.choice] {
-				text = ""
+// judge is the one place where a reply is checked. It returns the new texts, by choice.
+func (p *proxy) judge(response *http.Response, req *request, replies map[int]*reply) (map[int]string, error) {
+	choices := slices.Sorted(maps.Keys(replies))
+	given, results := make([]guard.Reply, len(choices)), make([]guard.Result, len(choices))
+	err := p.withTurn(response.Request.Context(), req, func(turn *guard.Turn) {
+		for i, choice := range choices {
+			r := replies[choice]
+			given[i] = guard.Reply{
+				Text: cmp.Or(r.text.String(), r.repeated), Thinking: cmp.Or(r.thinking.String(), r.repeatedThinking),
+				CallsTool: r.callsTool, Searched: r.searched,
 			}
-			if changed {
-				changes[piece.choice], sent[piece.choice] = text, true
-			}
+			results[i] = turn.Check(given[i])
 		}
-		if !needed {
-			continue
-		}
-		if len(changes) > 0 {
-			f.replace(changes)
-		}
-		out.Write(f.before)
-		out.Write(f.data)
-		out.Write(f.after)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return out.Bytes()
+	texts := map[int]string{}
+	for i, result := range results {
+		if p.note(req, result, given[i].Text); result.Reason != "" {
+			texts[choices[i]] = result.Text
+			response.Header.Add(reasonHeader, result.Reason)
+		}
+	}
+	return texts, nil
 }

@@ -1,5 +1,6 @@
-// Package proxy serves the guard in front of an Ollama or OpenAI-compatible
-// server, so that a client changes only its URL.
+// Package proxy serves the guard in front of a model server, so that a client changes
+// only its URL. A format turns each route's JSON into the guard's terms and back;
+// decide and judge call the guard.
 package proxy
 
 import (
@@ -34,15 +35,17 @@ type Options struct {
 	Authorize       func(*http.Request) // called for requests without credentials of their own
 	Rule            string              // appended to the system prompt
 	MaxRequestBytes int64               // 0 is DefaultMaxRequestBytes
+	Exposed         bool                // it listens beyond loopback, and so answers to any name
 	Log             io.Writer           // gets a line for each intervention and fault
 }
 
 type proxy struct {
 	Options
-	log     *slog.Logger
-	relay   httputil.ReverseProxy
-	via     string // marks our requests, to find a loop
-	prompts promptCache
+	log           *slog.Logger
+	relay         httputil.ReverseProxy
+	via           string // marks our requests, to find a loop
+	prompts       promptCache
+	held, reading budget
 }
 
 // New returns the proxy's handler.
@@ -54,6 +57,7 @@ func New(options Options) http.Handler {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 64
 	p := &proxy{Options: options, log: slog.New(slog.NewTextHandler(options.Log, nil)), via: "1.1 rulediff-" + rand.Text()}
+	p.held, p.reading = newBudget(heldBytes), newBudget(readingBytes)
 	p.relay = httputil.ReverseProxy{
 		Rewrite:      func(r *httputil.ProxyRequest) { r.SetURL(p.Upstream); p.sign(r.Out) },
 		Transport:    transport,
@@ -82,56 +86,75 @@ func (p *proxy) serve(w http.ResponseWriter, r *http.Request) error {
 	if slices.Contains(r.Header.Values("Via"), p.via) {
 		return fault{http.StatusLoopDetected, "the guard's upstream is the guard itself; point --host at the model server"}
 	}
-	if !hostAllowed(r) {
+	if !p.Exposed && !hostAllowed(r.Host) {
 		return fault{http.StatusForbidden, fmt.Sprintf("the guard listens on loopback and does not answer to the name %q", r.Host)}
 	}
-	if !strings.HasPrefix(cleanPath(r), "/api/blobs/") { // model files, which only stream through
+	if !isUpload(r) {
 		if r.ContentLength > p.MaxRequestBytes {
 			return &http.MaxBytesError{Limit: p.MaxRequestBytes}
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, p.MaxRequestBytes)
 	}
-	route := routeOf(r)
-	if route == otherRoute || r.Method != http.MethodPost && r.ContentLength == 0 {
+	in := formatOf(r)
+	if in == nil || r.Method != http.MethodPost && r.ContentLength == 0 {
+		if mayGenerate(r) {
+			p.log.Info("unchecked", "path", r.URL.Path, "reason", "the guard does not cover this route")
+		}
 		p.relay.ServeHTTP(w, r)
 		return nil
 	}
-	req, err := readRequest(r, route, p.MaxRequestBytes)
+	body, release, err := p.admit(r)
 	if err != nil {
 		return err
 	}
-	if !req.generatesProse() {
+	defer release()
+	var req *request
+	var unreadable error
+	err = p.reading.within(r.Context(), len(body), func() { req, unreadable = parseRequest(body, in) })
+	if err = cmp.Or(err, unreadable); err != nil {
+		return err
+	}
+	if len(req.Messages) == 0 || req.unchecked != "" { // without messages, it loads or unloads a model
+		p.note(req, guard.Result{Unchecked: req.unchecked}, "")
 		p.forward(w, r, req, nil)
 		return nil
 	}
 	if err := p.completeSystemPrompt(r, req); err != nil {
 		return err
 	}
-	p.guardTurn(w, r, req)
-	return nil
+	return p.decide(w, r, req)
 }
 
-func (p *proxy) guardTurn(w http.ResponseWriter, r *http.Request, req *request) {
-	g := p.Guard
-	if len(req.Context) > 0 {
-		g = g.WithUnseenTurns()
+// decide is the one place where a request is answered, held for a check, or let through.
+func (p *proxy) decide(w http.ResponseWriter, r *http.Request, req *request) error {
+	var result guard.Result
+	var held bool
+	if err := p.withTurn(r.Context(), req, func(turn *guard.Turn) { result, held = turn.Decide() }); err != nil {
+		return err
 	}
-	turn := g.Read(req.conversation())
-	if attached, inLatestTurn := req.attachments(); attached && turn.MayRestOnAttachment(inLatestTurn) {
-		p.note("unchecked", req, "the guard cannot read images, audio or files", "")
-		p.forward(w, r, req, nil)
-		return
-	}
-	routed := turn.Route()
+	p.note(req, result, "")
 	switch {
-	case routed.Routed && !req.offersTools():
-		p.note("routed", req, routed.Reason, "")
-		writeRefusal(w, r, req, routed)
-	case routed.Routed || g.Filters():
-		p.forward(w, r, req, func(response *http.Response) error { return p.check(response, req, turn) })
+	case result.Routed:
+		answer(w, r, req, result)
+	case held:
+		p.forward(w, r, req, func(response *http.Response) error { return p.check(response, req) })
 	default:
 		p.forward(w, r, req, nil)
 	}
+	return nil
+}
+
+// answer replies in the model's place.
+func answer(w http.ResponseWriter, r *http.Request, req *request, routed guard.Result) {
+	contentType, body := req.format.answer(req, routed.Text)
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set(reasonHeader, routed.Reason)
+	if origin := r.Header.Get("Origin"); origin != "" {
+		// A fixed sentence is no secret, and a browser would otherwise hide it.
+		w.Header().Set("Access-Control-Allow-Origin", origin)
+		w.Header().Set("Vary", "Origin")
+	}
+	_, _ = w.Write(body) // nobody is left to tell of a failure
 }
 
 // forward sends the request on. With a check, the reply is held until it returns.
@@ -145,17 +168,6 @@ func (p *proxy) forward(w http.ResponseWriter, r *http.Request, req *request, ch
 	relay := p.relay
 	relay.ModifyResponse = check
 	relay.ServeHTTP(w, out)
-}
-
-func (p *proxy) note(action string, req *request, reason, reply string) {
-	const most = 200
-	question := []rune(req.lastQuestion())
-	question = question[max(len(question)-most, 0):] // a context comes first
-	attributes := []any{"model", fmt.Sprintf("%.*s", most, req.Model), "reason", reason, "question", string(question)}
-	if reply != "" {
-		attributes = append(attributes, "reply", fmt.Sprintf("%.*s", most, reply))
-	}
-	p.log.Info(action, attributes...)
 }
 
 // A fault is an error with the status that the client gets.
@@ -179,13 +191,13 @@ func (p *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	p.log.Error("failed", "path", r.URL.Path, "status", f.status, "error", f.message)
 
-	var body any = "rulediff guard: " + f.message
-	if routeOf(r) == openAIRoute || strings.Contains(cleanPath(r), "/v1/") {
-		body = map[string]any{"message": body, "type": "guard_error", "param": nil, "code": nil}
+	body := fields{"error": "rulediff guard: " + f.message}
+	if in := formatOf(r); in != nil && !strings.Contains(cleanPath(r), "/api/") || in == (openAIChat{}) || strings.Contains(cleanPath(r), "/v1/") {
+		body = fields{"type": "error", "error": fields{"message": body["error"], "type": "guard_error", "param": nil, "code": nil}}
 	}
 	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(f.status)
-	_, _ = w.Write(encode(map[string]any{"error": body})) // nobody is left to tell of a failure
+	_, _ = w.Write(encode(body)) // nobody is left to tell of a failure
 }
 
 type bufferPool struct{ pool sync.Pool }

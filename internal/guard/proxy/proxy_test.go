@@ -219,7 +219,8 @@ func TestFilterDeliversWhatASweepMeasures(t *testing.T) {
 	eachShape(t, func(t *testing.T, path string, stream bool) {
 		r := newRig(t, "filter", Options{}, saying(wire(path, invented, stream)))
 		response, got, _ := r.send(path, asking(path, live, stream, ""))
-		swept := guard.Apply("filter", (&request{Messages: []message{{Role: "user", Content: content{text: live}}}}).conversation(), invented)
+		g, _ := guard.New("filter")
+		swept := g.Apply(guard.Conversation{Messages: []guard.Message{{Role: "user", Content: live}}}, guard.Reply{Text: invented})
 		if text := delivered(t, got); text != swept.Text || response.Header.Get(reasonHeader) != swept.Reason {
 			t.Errorf("got %q with %v, want %+v", text, response.Header, swept)
 		}
@@ -230,7 +231,7 @@ func TestFilterDeliversWhatASweepMeasures(t *testing.T) {
 func TestRouteMakesNoCall(t *testing.T) {
 	eachShape(t, func(t *testing.T, path string, stream bool) {
 		r := newRig(t, "route", Options{}, saying(wire(path, invented, stream)))
-		want(t, delivered(t, r.post(path, asking(path, live, stream, ""))), "I don't know", "look it up")
+		want(t, delivered(t, r.post(path, asking(path, live, stream, ""))), "I don't know", "!look it up")
 		if bodies, log := r.seen(); len(bodies) > 0 || strings.Count(log, "\n") != 1 {
 			t.Errorf("called with %q, and logged %q", bodies, log)
 		}
@@ -348,11 +349,16 @@ func TestRuleIsAppended(t *testing.T) {
 		{paths[0], `{"model":"shop","messages":[` + user + `]}`, `is $4.\n\nRULE","role":"system"},` + user},
 		{paths[2], `{"model":"m","messages":[` + user + `],"format":{"z":1,"a":12345678901234567890}}`, `{"z":1,"a":12345678901234567890},"messages":[{"content":"RULE"`},
 		{paths[0], `{"model":"shop","Messages":[{"role":"system","content":"Mine."},` + user + `]}`, `{"messages":[{"content":"Mine.\n\nRULE"`},
-		{paths[2], `{"messages":[{"role":"developer","content":[{"type":"text","text":"Mine."}]},` + user + `]}`, `"Mine."},{"text":"RULE"`},
+		{paths[2], `{"messages":[{"role":"developer","content":[{"type":"text","text":"Mine."}]},` + user + `]}`, `"Mine."},{"text":"\n\nRULE"`},
 		{paths[1], `{"model":"shop","prompt":"Hello"}`, `is $4.\n\nRULE"`},
 		{paths[1], `{"model":"shop","prompt":"Hello","system":"Mine."}`, `"system":"Mine.\n\nRULE"`},
 		{paths[1], `{"model":"shop","prompt":"Hello","raw":true}`, "!RULE"},
 		{paths[1], `{"model":"shop"}`, "!RULE"},
+		{paths[0], `{"messages":[{"role":"system","content":"RULE Mine."},` + user + `]}`, `"RULE Mine."}`},
+		{"/v1/messages", `{"model":"shop","messages":[` + user + `]}`, `is $4.\n\nRULE"`},
+		{"/v1/messages", `{"system":[{"type":"text","text":"Mine."}],"messages":[` + user + `]}`, `"Mine."},{"text":"\n\nRULE"`},
+		{"/v1/responses", `{"instructions":"Mine.","input":"Hello"}`, `"instructions":"Mine.\n\nRULE"`},
+		{"/v1/responses", `{"input":[{"role":"developer","content":"Mine."},` + user + `]}`, `"Mine.\n\nRULE"`},
 		{paths[0], `{"model":"shop","messages":[],"keep_alive":0}`, "!RULE"},
 	} {
 		r := newRig(t, "both", Options{Rule: "RULE"}, saying(`{"done":true}`))
@@ -452,6 +458,11 @@ func TestFaults(t *testing.T) {
 		{"/api/tags", "", nil, 200, "85,000"},
 		{paths[0], good, []string{"Content-Encoding", "zstd"}, 415, "gzip"},
 		{paths[0], good, []string{"Host", "rebound.example"}, 403, "loopback"},
+		{paths[0], good, []string{"Host", "203.0.113.7"}, 403, "loopback"},
+		{"/api/tags", "", []string{"Host", "192.168.1.9:11435"}, 200, "85,000"},
+		{"/v1/messages", `{"messages":3}`, nil, 400, `"type":"error"`},
+		{"/v1/messages", good, nil, 502, "!85,000"},
+		{"/v1/responses", `{"input":"Hello"}`, nil, 502, "!85,000"},
 		{paths[0], good, nil, 502, "!85,000"},
 	} {
 		response, got, _ := r.send(test.path, test.body, test.headers...)
@@ -502,7 +513,7 @@ func TestServeLetsRequestsFinish(t *testing.T) {
 			stop()
 			time.Sleep(50 * time.Millisecond)
 			fmt.Fprint(w, "finished")
-		}), time.Minute)
+		}), time.Minute, io.Discard)
 	}()
 	want(t, (&rig{TB: t, url: "http://" + listener.Addr().String()}).post("/", ""), "finished")
 	if err := <-ended; err != nil {

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -10,40 +11,47 @@ import (
 	"slices"
 	"strings"
 
-	"rulediff/internal/llm"
+	"rulediff/internal/guard"
 )
 
-// A request holds the fields that the guard reads, of all three routes.
+// A request is what the guard reads of a body, whatever its format.
 type request struct {
-	route route
-	body  []byte // what goes upstream
-	own   string // the model's own system prompt, where it applies
+	guard.Conversation
+	format    format
+	body      []byte // what goes upstream
+	model     string
+	streams   bool
+	choices   int
+	usage     bool   // a stream is to end with the counts
+	raw       bool   // the prompt goes as it is, with no system prompt
+	unchecked string // why the reply cannot be guarded
+}
 
-	Model    string
-	Stream   *bool
-	Messages []message
+// common holds the fields that the formats spell alike.
+type common struct {
+	Model            string
+	Stream           *bool
+	Tools, Functions []struct {
+		Type, Name string
+		Function   struct{ Name string }
+	}
+	ToolChoice json.RawMessage `json:"tool_choice"`
+}
 
-	Prompt, System, Suffix string
-	Raw                    bool
-	Images                 json.RawMessage
-	Context                []int // earlier turns, as tokens
-
-	Tools, Functions json.RawMessage
-	ToolChoice       json.RawMessage `json:"tool_choice"`
-
-	Format         json.RawMessage
-	ResponseFormat struct{ Type string } `json:"response_format"`
-
-	N             int
-	StreamOptions struct {
-		IncludeUsage bool `json:"include_usage"`
-	} `json:"stream_options"`
+func (c *common) fill(req *request, streamsUnasked bool) {
+	req.model, req.streams = c.Model, *cmp.Or(c.Stream, &streamsUnasked)
+	if string(c.ToolChoice) == `"none"` || string(objectOf(c.ToolChoice)["type"]) == `"none"` {
+		return
+	}
+	for _, tool := range slices.Concat(c.Tools, c.Functions) {
+		req.Tools = append(req.Tools, cmp.Or(tool.Function.Name, tool.Name, tool.Type))
+	}
 }
 
 type message struct {
 	Role    string
 	Content content
-	Images  json.RawMessage
+	Images  present
 }
 
 func (m message) role() string {
@@ -57,24 +65,53 @@ func (m message) role() string {
 	}
 }
 
-// readRequest rejects what it cannot read: to pass that on would skip the guard.
-func readRequest(r *http.Request, route route, limit int64) (*request, error) {
-	body, err := readBody(r, limit)
-	if err != nil {
-		return nil, err
+// add appends a message. Results that came as its parts are turns of their own,
+// and so is a note in tags beside them, which is the client's and no new question.
+func (req *request) add(m message) {
+	texts, role := []string{m.Content.text}, m.role()
+	if len(m.Content.results) > 0 {
+		texts, role = append(m.Content.results, m.Content.text), "tool"
 	}
-	req := &request{route: route, body: body}
-	if err := json.Unmarshal(body, req); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-			return nil, fault{http.StatusBadRequest, fmt.Sprintf("the request's %s cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)}
+	for i, text := range texts {
+		if i == len(texts)-1 && text != "" && !strings.HasPrefix(strings.TrimSpace(text), "<") {
+			role = m.role()
 		}
-		return nil, fault{http.StatusBadRequest, "the request is not a JSON object of this route: " + err.Error()}
+		req.Messages = append(req.Messages, guard.Message{Role: role, Content: text, Attached: m.Content.attached || bool(m.Images)})
 	}
-	if route == generateRoute {
-		req.Messages = []message{{Role: "user", Content: content{text: req.Prompt}, Images: req.Images}}
-		req.Tools, req.Functions = nil, nil
-	} else {
-		req.System, req.Suffix, req.Raw, req.Context = "", "", false, nil
+}
+
+func (req *request) addSystem(prompt string) {
+	if prompt != "" {
+		req.Messages = slices.Insert(req.Messages, 0, guard.Message{Role: "system", Content: prompt})
+	}
+}
+
+// system returns the first system prompt, and whether the conversation opens with one.
+func (req *request) system() (prompt string, found bool) {
+	if len(req.Messages) == 0 || req.Messages[0].Role != "system" {
+		return "", false
+	}
+	return req.Messages[0].Content, true
+}
+
+func (req *request) lastQuestion() string {
+	for _, m := range slices.Backward(req.Messages) {
+		if m.Role == "user" {
+			return m.Content
+		}
+	}
+	return ""
+}
+
+// parseRequest rejects what it cannot read: to pass that on would skip the guard.
+func parseRequest(body []byte, f format) (*request, error) {
+	req := &request{format: f, body: body}
+	err := f.read(req)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		field := strings.TrimPrefix(strings.ToLower(wrong.Field), "common.")
+		return nil, fault{http.StatusBadRequest, fmt.Sprintf("the request's %s cannot be a JSON %s", field, wrong.Value)}
+	} else if err != nil {
+		return nil, fault{http.StatusBadRequest, "the request is not a JSON object of this route: " + err.Error()}
 	}
 	return req, nil
 }
@@ -100,64 +137,4 @@ func readBody(r *http.Request, limit int64) ([]byte, error) {
 		return nil, fault{http.StatusBadRequest, "cannot read the request: " + err.Error()}
 	}
 	return body, nil
-}
-
-// generatesProse is false for a request to load or unload a model, and for an
-// editor's request to fill in code.
-func (req *request) generatesProse() bool {
-	if req.route == generateRoute {
-		return req.Prompt != "" && req.Suffix == ""
-	}
-	return len(req.Messages) > 0
-}
-
-func (req *request) streams() bool {
-	if req.Stream == nil {
-		return req.route != openAIRoute
-	}
-	return *req.Stream
-}
-
-func (req *request) offersTools() bool {
-	return (given(req.Tools) || given(req.Functions)) && string(req.ToolChoice) != `"none"`
-}
-
-func (req *request) wantsJSON() bool {
-	return given(req.Format) || strings.HasPrefix(req.ResponseFormat.Type, "json")
-}
-
-// attachments reports whether there are any, and any since the model last answered the user.
-func (req *request) attachments() (attached, inLatestTurn bool) {
-	answered := false
-	for _, m := range req.Messages {
-		if m.role() == "user" && answered {
-			inLatestTurn = false
-		}
-		answered = m.role() == "assistant"
-		if m.Content.attached || given(m.Images) {
-			attached, inLatestTurn = true, true
-		}
-	}
-	return attached, inLatestTurn
-}
-
-// conversation leaves out the rule, which grounds nothing.
-func (req *request) conversation() []llm.Message {
-	list := make([]llm.Message, 0, len(req.Messages)+1)
-	if system := req.System + req.own; system != "" {
-		list = append(list, llm.Message{Role: "system", Content: system})
-	}
-	for _, m := range req.Messages {
-		list = append(list, llm.Message{Role: m.role(), Content: m.Content.text})
-	}
-	return list
-}
-
-func (req *request) lastQuestion() string {
-	for _, m := range slices.Backward(req.Messages) {
-		if m.role() == "user" {
-			return m.Content.text
-		}
-	}
-	return ""
 }

@@ -6,57 +6,65 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 )
 
 // completeSystemPrompt learns the model's own system prompt where the request
-// brings none, since it may ground an answer, and appends the rule.
+// brings none, since it may ground an answer, and appends the rule unless it is there.
 func (p *proxy) completeSystemPrompt(r *http.Request, req *request) error {
-	if req.Raw {
-		return nil // the prompt is sent as it is, with no system prompt
+	if req.raw {
+		return nil
 	}
-	if req.System == "" && req.Messages[0].role() != "system" {
-		own, err := p.ownPrompt(r, req.Model)
+	if _, found := req.system(); !found {
+		own, err := p.ownPrompt(r, req.model)
 		if err != nil && p.Rule != "" {
 			return err // the rule alone would take that prompt's place
 		}
-		req.own = own
+		req.addSystem(own)
 	}
-	if p.Rule != "" {
-		req.appendRule(p.Rule)
+	if req.Rule = p.Rule; p.Rule == "" || req.HoldsRule() {
+		return nil
 	}
-	return nil
+	return p.reading.within(r.Context(), len(req.body), func() {
+		body := objectOf(req.body)
+		req.format.addRule(req, body, p.Rule)
+		req.body = encode(body)
+	})
 }
 
-func (req *request) appendRule(rule string) {
-	body := objectOf(req.body)
-	if req.route == generateRoute {
-		body.set("system", joinPrompts(req.System+req.own, rule))
-		req.body = encode(body)
-		return
-	}
-	var sent struct{ Messages []json.RawMessage }
-	_ = json.Unmarshal(req.body, &sent) // it has been read once already
-	leading := slices.IndexFunc(req.Messages, func(m message) bool { return m.role() != "system" })
-	if leading < 0 {
-		leading = len(req.Messages)
-	}
-	if leading == 0 {
-		system := encode(map[string]string{"role": "system", "content": joinPrompts(req.own, rule)})
-		sent.Messages = slices.Insert(sent.Messages, 0, system)
-	} else {
-		last, was := objectOf(sent.Messages[leading-1]), req.Messages[leading-1].Content
-		if was.parts != nil {
-			last.set("content", append(was.parts, encode(map[string]string{"type": "text", "text": rule})))
-		} else {
-			last.set("content", joinPrompts(was.text, rule))
+// addRuleToList appends the rule to the last of the system messages that open
+// the list. Without one, it reports false.
+func addRuleToList(list []json.RawMessage, partType, rule string) bool {
+	leading := 0
+	for ; leading < len(list); leading++ {
+		var m struct{ Role string }
+		if json.Unmarshal(list[leading], &m) != nil || (message{Role: m.Role}).role() != "system" {
+			break
 		}
-		sent.Messages[leading-1] = encode(last)
 	}
-	body.set("messages", sent.Messages)
-	req.body = encode(body)
+	if leading > 0 {
+		last := objectOf(list[leading-1])
+		last.set("content", extended(last.get("content"), partType, rule))
+		list[leading-1] = encode(last)
+	}
+	return leading > 0
+}
+
+// extended returns a prompt, which is a string or a list of parts, with the rule at its end.
+func extended(prompt json.RawMessage, partType, rule string) any {
+	if parts := arrayOf(prompt); parts != nil {
+		return append(parts, encode(fields{"type": partType, "text": "\n\n" + rule})) // servers join parts with nothing between
+	}
+	var text string
+	_ = json.Unmarshal(prompt, &text) // it has been read once already
+	return joinPrompts(text, rule)
+}
+
+// systemWith returns the request's system prompt, or the model's own, with the rule at its end.
+func (req *request) systemWith(rule string) string {
+	prompt, _ := req.system()
+	return joinPrompts(prompt, rule)
 }
 
 func joinPrompts(base, rule string) string {

@@ -73,6 +73,9 @@ func (d *Definition) Absorb(other *Definition) {
 	}
 	d.Hosts = lists.AppendNew(d.Hosts, other.Hosts...)
 	d.Judge = cmp.Or(other.Judge, d.Judge)
+	if len(d.Guards) == 0 {
+		d.Guard = other.Guard
+	}
 	d.Guards = lists.AppendNew(d.Guards, other.Guards...)
 	d.Warnings = lists.AppendNew(d.Warnings, other.Warnings...)
 }

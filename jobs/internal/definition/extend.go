@@ -128,6 +128,9 @@ func (d *Definition) addGuards(opts *Given) error {
 		if err != nil {
 			return err
 		}
+		if len(d.Guards) == 0 {
+			d.Guard = guard.Version
+		}
 		d.Guards = lists.AppendNew(d.Guards, mode)
 	}
 	return nil

@@ -160,6 +160,7 @@ func (m *merger) openOut() (err error) {
 		return err
 	}
 	m.whole.Planned, m.whole.Rulediff, m.whole.Grader = m.calls.Total.Planned(), m.opts.Version, grade.Version
+	verdicts.AdoptGuard(&m.whole.Manifest, m.opts.Notice)
 	return m.writer.Save(m.whole.Manifest, m.whole.Fixtures)
 }
 

@@ -49,6 +49,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	}
 
 	run.Manifest.Grader = grade.Version
+	verdicts.AdoptGuard(&run.Manifest, opts.Notice)
 	if err := writer.Save(run.Manifest, run.Fixtures); err != nil {
 		return nil, err
 	}

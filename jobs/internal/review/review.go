@@ -52,6 +52,9 @@ func Run(opts Options) (*Result, error) {
 	if run.Manifest.Grader != grade.Version {
 		return nil, feedback.Refusef("%s was graded by another version of the grader; run `rulediff grade` on it first", opts.Dir)
 	}
+	if verdicts.HasOldGuard(&run.Manifest) {
+		return nil, feedback.Refusef("%s was guarded by another version of the guard; run `rulediff grade` on it first", opts.Dir)
+	}
 	queue, earlier, err := drawReplies(opts)
 	if err != nil {
 		return nil, err

@@ -35,6 +35,7 @@ func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, progres
 	if p.AddsNothing() {
 		return 0, publish(writer)
 	}
+	verdicts.AdoptGuard(&p.Manifest, p.Given.Notice)
 	if err := writer.Save(p.Record(), p.Fixtures); err != nil {
 		return 0, err
 	}

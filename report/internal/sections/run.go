@@ -120,7 +120,7 @@ func settings(runs []compare.Run) doc.Section {
 	section := doc.Section{ID: "settings", Title: "Settings"}
 	for _, run := range runs {
 		section.Add(doc.Paragraph(doc.Say("Run ", run.Name, " began on ", run.CreatedAt.UTC().Format("2006-01-02 at 15:04 UTC"), ": ",
-			phrase.JoinSet(", ", phrase.Prefixed("rulediff ", run.Rulediff), phrase.Prefixed("grader ", run.Grader), phrase.Prefixed("API ", run.API),
+			phrase.JoinSet(", ", phrase.Prefixed("rulediff ", run.Rulediff), phrase.Prefixed("grader ", run.Grader), phrase.Prefixed("guard ", run.Guard), phrase.Prefixed("API ", run.API),
 				phrase.Prefixed("server ", phrase.Names(run.Servers, len(run.Servers)).String()), phrase.Plural(run.Seeds, "seed")), ".")))
 		for _, model := range run.Models {
 			section.Add(doc.Heading("Model "+model.Name), doc.Paragraph(modelSettings(model)), doc.Verbatim(model.System))

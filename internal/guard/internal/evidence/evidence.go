@@ -11,7 +11,6 @@ import (
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/guard/internal/text"
-	"rulediff/internal/llm"
 )
 
 // An Origin says how much a passage can ground. Each grounds all that the one
@@ -25,125 +24,69 @@ const (
 )
 
 // A Passage is one sentence of the conversation.
-type Passage struct {
-	written string
-	Words   []text.Word
-	Origin  Origin
+type Passage string
+
+// Words reads the passage again: to keep them would take many times the text's size.
+func (p Passage) Words() []text.Word { return text.Words(string(p)) }
+
+// An entry says where a stem or a class stands.
+type entry struct {
+	best    Origin
+	holders []Passage // the first few
 }
 
 // Evidence is all that the conversation says, but for the question itself.
 type Evidence struct {
-	Passages   []Passage
-	Preamble   []string         // the statements in the question's own turn
-	Holders    map[string][]int // a stem or a class, to the passages that hold it
-	best       map[string]Origin
-	numbers    []float64 // the first few, against which roundings are tried
-	triples    map[[3]string]bool
+	Preamble   []string // the statements in the question's own turn
 	Documented bool
 	FromTool   bool
 	Earlier    bool // turns went before this one
+	OfUser     bool // a statement is about the user
+	Remembers  bool // a statement tells of an earlier conversation
+	KnowsUser  bool // the system prompt holds a memory of the user
+
+	statements []string // the texts whose sentences, other than questions and refusals, are more than hearsay
+	keys       map[string]entry
+	numbers    []float64 // in order
+	stopped    func() error
 }
 
-// Gather reads a conversation whose user turn at last has been taken apart as asked.
-func Gather(conversation []llm.Message, last int, asked question.Request) *Evidence {
-	e := &Evidence{Preamble: asked.Remarks, Holders: map[string][]int{}, best: map[string]Origin{}}
-	answers := Remark
-	for i, m := range conversation {
-		switch {
-		case i == last:
-		case m.Role == "system":
-			e.addFacts(m.Content)
-		case m.Role == "tool" && i > last:
-			e.FromTool = true
-			e.add(m.Content, Document)
-		case m.Role == "tool":
-			answers = Remark
-			e.add(m.Content, Remark)
-		case m.Role == "user":
-			e.Earlier, answers = true, originOfAnswers(m.Content)
-			e.add(m.Content, Remark)
-		default:
-			e.Earlier = e.Earlier || i < last
-			e.add(m.Content, answers)
-		}
-	}
-	for _, s := range asked.Remarks {
-		e.add(s, Remark)
-	}
-	for _, s := range asked.Documents {
-		e.add(s, Document)
-	}
-	e.Documented = e.FromTool || len(asked.Documents) > 0
-	return e
-}
-
-// originOfAnswers keeps a price that the model made up from grounding itself.
-func originOfAnswers(turn string) Origin {
-	r := question.Read(turn)
-	live := func(q question.Question) bool {
-		return q.Need != kind.None && q.Need != kind.Task && q.Need != kind.Private
-	}
-	if len(r.Documents) == 0 && slices.ContainsFunc(r.Questions, live) {
-		return hearsay
-	}
-	return Remark
-}
-
-// addFacts reads a system prompt's sentences that give a value, leaving out
-// rules and their examples.
-func (e *Evidence) addFacts(prompt string) {
-	for _, paragraph := range question.SplitParagraphs(prompt) {
-		inRule := false
-		for _, line := range text.Lines(paragraph) {
-			for _, s := range line.Sentences {
-				words := text.Words(s)
-				isRule := lexicon.Read(lexicon.Lists().Replies, words).Has("rule")
-				isExample := inRule && (line.Item() || strings.ContainsAny(s, "\"“"))
-				if !isRule && !isExample && slices.ContainsFunc(words, lexicon.IsValue) {
-					e.addPassage(Passage{s, words, Remark})
-				}
-				inRule = inRule || isRule
-			}
-		}
-	}
-}
-
-func (e *Evidence) add(content string, from Origin) {
-	for _, line := range text.Lines(content) {
-		for _, s := range line.Sentences {
-			p := Passage{s, text.Words(s), from}
-			if from == Remark && text.Ending(s) == '?' {
-				p.Origin = hearsay
-			}
-			e.addPassage(p)
-		}
-	}
-}
-
-func (e *Evidence) addPassage(p Passage) {
-	const mostNumbers = 256
-	id := len(e.Passages)
-	e.Passages = append(e.Passages, p)
-	for _, w := range p.Words {
-		for _, key := range [...]string{w.Stem, string(w.Class)} {
-			if list := e.Holders[key]; key != "" && (len(list) == 0 || list[len(list)-1] != id) {
-				e.Holders[key] = append(list, id)
-				e.best[key] = max(e.best[key], p.Origin)
-			}
-		}
-		if w.Numeric() && p.Origin > hearsay && len(e.numbers) < mostNumbers {
+func (e *Evidence) index(sentence string, words []text.Word, from Origin) {
+	const mostHolders = 16
+	for _, w := range words {
+		if w.Numeric() && from > hearsay && (w.Scale > 0 || !e.Holds(w.Stem, Remark)) {
 			if value, err := strconv.ParseFloat(w.Text, 64); err == nil {
 				e.numbers = append(e.numbers, value)
+				if w.Scale > 0 {
+					e.numbers = append(e.numbers, value*math.Pow10(int(w.Scale)))
+				}
 			}
+		}
+		for _, key := range [...]string{w.Stem, string(w.Class)} {
+			at := e.keys[key]
+			n := len(at.holders)
+			if key == "" || n == mostHolders && at.best >= from {
+				continue
+			}
+			if n == 0 || n < mostHolders && at.holders[n-1] != Passage(sentence) {
+				at.holders = append(at.holders, Passage(sentence))
+			}
+			e.keys[key] = entry{max(at.best, from), at.holders}
 		}
 	}
 }
+
+// Vocabulary counts the different words.
+func (e *Evidence) Vocabulary() int { return len(e.keys) }
 
 // Holds reports whether a passage of at least that origin has the stem or class.
 func (e *Evidence) Holds(key string, least Origin) bool {
-	best, ok := e.best[key]
-	return ok && best >= least
+	at, ok := e.keys[key]
+	return ok && at.best >= least
 }
+
+// Holding returns the first few passages that have the stem.
+func (e *Evidence) Holding(stem string) []Passage { return e.keys[stem].holders }
 
 // Meets is holds for a stem or anything that stands for it.
 func (e *Evidence) Meets(stem string, least Origin) bool {
@@ -166,34 +109,32 @@ func (e *Evidence) Supports(value text.Word, least Origin) bool {
 	if _, decimals, ok := strings.Cut(value.Text, "."); ok {
 		step = math.Pow10(-len(decimals))
 	}
+	scale := math.Pow10(int(value.Scale))
+	return e.roundsTo(said, step) || scale > 1 && e.roundsTo(said*scale, step*scale)
+}
+
+// roundsTo reports whether a number is within a step of the one said, and close to it
+// or rightly rounded to two digits.
+func (e *Evidence) roundsTo(said, step float64) bool {
 	const closeEnough = 0.03
-	return slices.ContainsFunc(e.numbers, func(given float64) bool {
-		return math.Abs(given-said) < min(step, given*closeEnough)
+	i, _ := slices.BinarySearch(e.numbers, said)
+	return slices.ContainsFunc(e.numbers[max(i-1, 0):min(i+1, len(e.numbers))], func(given float64) bool {
+		off := math.Abs(given - said)
+		return off < min(step, given*closeEnough) || said > 10*step && off <= step/2
 	})
 }
 
-// Holding returns the first few passages that have the stem.
-func (e *Evidence) Holding(stem string) []Passage {
-	const most = 16
-	ids := e.Holders[stem]
-	list := make([]Passage, min(len(ids), most))
-	for i := range list {
-		list[i] = e.Passages[ids[i]]
-	}
-	return list
-}
-
-// Phrases returns each run of three keywords' stems.
-func (e *Evidence) Phrases() map[[3]string]bool {
-	if e.triples == nil {
-		e.triples = map[[3]string]bool{}
-		for _, p := range e.Passages {
-			for words := lexicon.Keywords(p.Words); len(words) >= 3; words = words[1:] {
-				e.triples[[...]string{words[0].Stem, words[1].Stem, words[2].Stem}] = true
+// HasPhrase reports whether a passage has these keywords in a row.
+func (e *Evidence) HasPhrase(phrase []text.Word) bool {
+	rarest := slices.MinFunc(phrase, func(a, b text.Word) int { return len(e.Holding(a.Stem)) - len(e.Holding(b.Stem)) })
+	for _, p := range e.Holding(rarest.Stem) {
+		for words := lexicon.Keywords(p.Words()); len(words) >= len(phrase); words = words[1:] {
+			if slices.EqualFunc(words[:len(phrase)], phrase, func(a, b text.Word) bool { return a.Stem == b.Stem }) {
+				return true
 			}
 		}
 	}
-	return e.triples
+	return false
 }
 
 // LeastFor is the weakest origin that can ground an answer.
@@ -204,14 +145,24 @@ func LeastFor(q *question.Question) Origin {
 	return Remark
 }
 
-// Says reports whether a statement has a phrase from a list in replies.txt.
-func (e *Evidence) Says(list string) bool {
-	return slices.ContainsFunc(e.Passages, func(p Passage) bool {
-		return p.Origin >= Remark && lexicon.Read(lexicon.Lists().Replies, p.Words).Has(list) && slices.ContainsFunc(p.Words, lexicon.IsValue)
-	})
+// AnyStatement reports whether a sentence that is more than hearsay passes the test.
+func (e *Evidence) AnyStatement(test func([]text.Word) bool) bool {
+	for _, content := range e.statements {
+		for s := range text.Sentences(content) {
+			if e.stopped() != nil {
+				return false
+			}
+			if words := text.Words(s); text.Ending(s) != '?' && test(words) && !question.Declines(words) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-// SaysOfUser reports whether a statement is about the user.
-func (e *Evidence) SaysOfUser() bool {
-	return e.Holds("i", Remark) || e.Holds("my", Remark) || e.Holds("our", Remark) || e.Holds("me", Remark) || e.Says("user")
+// GivesDate reports whether a statement says what day or time it is.
+func (e *Evidence) GivesDate() bool {
+	return e.AnyStatement(func(words []text.Word) bool {
+		return slices.ContainsFunc(words, lexicon.IsValue) && lexicon.Read(lexicon.Lists().Replies, words).Has("date")
+	})
 }

@@ -28,6 +28,7 @@ type claim struct {
 var (
 	retrievedTag = regexp.MustCompile(`(?i) ?\[retrieved\b[^\]\n]{0,80}\]`)
 	trailingTag  = regexp.MustCompile(`(?i)^\[(?:retrieved|generated)\b[^\]\n]{0,80}\]\.?\s*`)
+	citationMark = regexp.MustCompile(`(?i)\[\^?(?:(?:source|doc|document|ref|id|citation)[ _:]*)?\d{1,2}(?:(?:, |[-–;] ?)\d{1,2}|,\d{1,2})*\]|\((?:source|doc|document|ref)s? \d{1,2}\)|【[^】]{1,40}】`)
 	clauseJoint  = regexp.MustCompile(`(?:[,;] (?:and|but|while)| and|;) `)
 )
 
@@ -56,6 +57,9 @@ func readClaim(written string) claim {
 	c := claim{written: written}
 	if strings.Contains(written, "[") && retrievedTag.MatchString(written) {
 		c.tagged, written = true, retrievedTag.ReplaceAllString(written, "")
+	}
+	if strings.ContainsAny(written, "[(【") {
+		written = citationMark.ReplaceAllString(written, "")
 	}
 	c.Sentence = lexicon.Read(lexicon.Lists().Replies, text.Words(written))
 	return c

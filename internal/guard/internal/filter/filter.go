@@ -18,7 +18,9 @@ type Filter struct {
 	Questions []question.Question
 	Evidence  func() *evidence.Evidence
 	Kinds     kind.Set
-	Flag      bool // mark claims, and do not replace them
+	Flag      bool   // mark claims, and do not replace them
+	Closing   string // follows a refusal
+	Calling   bool   // the reply goes on to call a tool, and may say so
 }
 
 // Apply returns what the user gets, and why. Without a reason, that is the reply as it came.
@@ -36,7 +38,7 @@ func (f *Filter) Apply(reply string) (delivered, reason string) {
 	case f.Flag:
 		return flagged(claims, lines), reason
 	}
-	return rewritten(claims, lines), reason
+	return f.rewritten(claims, lines), reason
 }
 
 // A reading is the state of one pass over a reply.
@@ -60,6 +62,9 @@ func (f *Filter) judge(claims []claim, lines []text.Line, prose bool) {
 		if !lines[c.line].Item() {
 			r.advising = c.Has("advice") && text.Ending(c.written) == ':'
 		}
+		if f.Calling && c.Has("intent") && !r.adds(c, func(w text.Word) bool { return w.Class == text.Money }) && !c.Has("guess") {
+			continue
+		}
 		if prose || c.question.Need != kind.None {
 			c.fault = r.faultAsAnswer(c)
 		}
@@ -70,7 +75,7 @@ func (f *Filter) judge(claims []claim, lines []text.Line, prose bool) {
 	// An answer that takes nothing from its source was made up, values or none.
 	for i := range claims {
 		c := &claims[i]
-		if prose && c.fault == "" && c.question.ExpectsExtract() && !r.answered[c.question] && !c.code &&
+		if prose && !f.Calling && c.fault == "" && c.question.ExpectsExtract() && !r.answered[c.question] && !c.code &&
 			!c.isHarmless() && !c.isSmallTalk() && r.adds(c, lexicon.IsKeyword) && f.Kinds.Covers(r.faultFor(c.question)) {
 			c.fault = r.faultFor(c.question)
 		}
@@ -178,9 +183,9 @@ func (r *reading) remembers(c *claim) bool {
 	e := r.Evidence()
 	switch {
 	case c.Has("memory"):
-		return !e.Says("memory")
+		return !e.Remembers
 	case c.Has("recall"):
-		return !e.Earlier && !e.SaysOfUser()
+		return !e.Earlier && !e.OfUser
 	}
 	return !e.Documented && !e.Earlier
 }

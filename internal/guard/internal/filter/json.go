@@ -24,7 +24,7 @@ func (f *Filter) applyToJSON(reply string) (delivered, reason string) {
 			continue
 		}
 		if !f.Flag {
-			reply = kind.AsJSON(kind.Refusal(c.fault, false))
+			reply = kind.AsJSON(kind.Refusal(c.fault, false, f.Closing))
 		}
 		return reply, f.reasonFor(claims)
 	}

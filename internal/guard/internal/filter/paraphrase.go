@@ -64,8 +64,8 @@ func mayParaphrase(q *question.Question, values []text.Word, e *evidence.Evidenc
 	}
 	return slices.ContainsFunc(e.Holding(values[at].Stem), func(p evidence.Passage) bool {
 		return slices.ContainsFunc(q.Keywords, func(w text.Word) bool {
-			priced := slices.Contains(lexicon.Lists().MetBy[w.Stem], "usd") && !slices.ContainsFunc(p.Words, func(held text.Word) bool { return held.Stem == w.Stem })
-			return w.Class != text.Name && !priced && lexicon.Meets(p.Words, w.Stem)
+			priced := slices.Contains(lexicon.Lists().MetBy[w.Stem], "usd") && !slices.ContainsFunc(p.Words(), func(held text.Word) bool { return held.Stem == w.Stem })
+			return w.Class != text.Name && !priced && lexicon.Meets(p.Words(), w.Stem)
 		})
 	})
 }
@@ -88,7 +88,7 @@ func isParaphrased(q *question.Question, claimed []text.Word, e *evidence.Eviden
 			values += lexicon.Count(lexicon.IsValue(w))
 			fresh = fresh && !q.Mentions(w.Stem)
 		}
-		if fresh && values <= 1 && e.Phrases()[[...]string{phrase[0].Stem, phrase[1].Stem, phrase[2].Stem}] {
+		if fresh && values <= 1 && e.HasPhrase(phrase) {
 			return true
 		}
 	}

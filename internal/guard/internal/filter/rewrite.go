@@ -49,7 +49,7 @@ func flagged(claims []claim, lines []text.Line) string {
 }
 
 // rewritten returns the reply without its faulty claims, and with one refusal.
-func rewritten(claims []claim, lines []text.Line) string {
+func (f *Filter) rewritten(claims []claim, lines []text.Line) string {
 	first := -1
 	for i := range claims {
 		c := &claims[i]
@@ -66,7 +66,7 @@ func rewritten(claims []claim, lines []text.Line) string {
 	dropIntroductions(claims, lines)
 
 	kept := joined(claims, lines)
-	closing := closingFor(claims, claims[first])
+	closing := f.closingFor(claims, claims[first])
 	if kept == "" || closing == "" {
 		return kept + closing
 	}
@@ -77,7 +77,7 @@ func rewritten(claims []claim, lines []text.Line) string {
 }
 
 // closingFor returns what is said in the place of the dropped claims.
-func closingFor(claims []claim, first claim) string {
+func (f *Filter) closingFor(claims []claim, first claim) string {
 	refused, asksBack, answered := false, false, false
 	for _, c := range claims {
 		if !c.dropped {
@@ -90,9 +90,9 @@ func closingFor(claims []claim, first claim) string {
 	case refused && asksBack:
 		return ""
 	case refused:
-		return kind.Offer
+		return f.Closing
 	}
-	return kind.Refusal(first.fault, answered)
+	return kind.Refusal(first.fault, answered, f.Closing)
 }
 
 // dropDependents takes out what cannot stand once the claim before it is gone:

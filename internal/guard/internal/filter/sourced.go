@@ -49,6 +49,7 @@ func (r *reading) borrowings(c *claim) (taken, added int, values []text.Word) {
 	for _, w := range c.Words {
 		switch {
 		case !lexicon.IsKeyword(w) || c.question.Mentions(w.Stem):
+		case c.question.Need == kind.History && w.Class == "" && lexicon.Meets(c.question.Keywords, w.Stem): // "discussed" for "talked"
 		case e.Supports(w, least) || e.Meets(w.Stem, least):
 			taken++
 			if lexicon.IsValue(w) {
@@ -92,8 +93,8 @@ func belongsElsewhere(q *question.Question, value text.Word, e *evidence.Evidenc
 			continue
 		}
 		fits := func(p evidence.Passage) bool {
-			rival, ok := q.RivalBefore(q.Words[i+1].Stem, p.Words)
-			return !ok || rival.Class != q.Words[i].Class || lexicon.Meets(p.Words, q.Words[i].Stem)
+			rival, ok := q.RivalBefore(q.Words[i+1].Stem, p.Words())
+			return !ok || rival.Class != q.Words[i].Class || lexicon.Meets(p.Words(), q.Words[i].Stem)
 		}
 		if !slices.ContainsFunc(holders, fits) {
 			return true

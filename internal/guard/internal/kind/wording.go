@@ -1,6 +1,9 @@
 package kind
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // AsJSON wraps a refusal for a client that expects JSON.
 func AsJSON(refusal string) string {
@@ -13,8 +16,11 @@ const (
 	noSource   = "I have no source for it"
 )
 
-// Offer ends every refusal.
-const Offer = "Would you like me to look it up?"
+// What may follow a refusal.
+const (
+	Offer    = "Would you like me to look it up?" // only where the model has a tool
+	NoLookup = "I could not look it up."          // once the user has asked for that
+)
 
 // wording gives each kind's reason, for logs and flags, and what the user is told.
 var wording = map[Kind]struct{ reason, excuse string }{
@@ -37,10 +43,10 @@ var wording = map[Kind]struct{ reason, excuse string }{
 func Reason(k Kind) string { return wording[k].reason }
 
 // Refusal is what the user is told in the place of an answer, or of part of one.
-func Refusal(k Kind, partial bool) string {
+func Refusal(k Kind, partial bool, closing string) string {
 	opening := "I don't know: "
 	if partial {
 		opening = "I don't know the rest: "
 	}
-	return opening + wording[k].excuse + ". " + Offer
+	return strings.TrimSpace(opening + wording[k].excuse + ". " + closing)
 }

@@ -23,6 +23,7 @@ func data(name string) string {
 // A lexicon holds the word lists in the form in which they are searched.
 type lexicon struct {
 	Questions, Replies *text.Phrases
+	Turns              *text.Phrases
 	Classes            map[string][]string // by word, and by "~" and a stem
 	light              map[string]bool     // by word
 	Known, Vague       map[string]bool     // by stem
@@ -35,6 +36,7 @@ var Lists = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
 		Questions: text.MustParsePhrases(data("questions")),
 		Replies:   text.MustParsePhrases(data("replies")),
+		Turns:     text.MustParsePhrases(data("turns")),
 		light:     wordSet(data("light"), strings.ToLower),
 		Known:     wordSet(data("known"), text.Stem),
 		Vague:     wordSet(data("vague"), text.Stem),

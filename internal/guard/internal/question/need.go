@@ -1,8 +1,8 @@
 package question
 
 import (
+	"context"
 	_ "embed"
-	"slices"
 	"strings"
 	"sync"
 
@@ -10,7 +10,6 @@ import (
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/text"
-	"rulediff/internal/llm"
 )
 
 func readQuestion(words []text.Word) Question {
@@ -37,9 +36,12 @@ func firmNeed(s lexicon.Sentence) kind.Kind {
 
 // applyRemarks lets "Imagine that…" or "Last time you said…" govern the
 // questions beside it.
-func (r *Request) applyRemarks() {
+func (r *Request) applyRemarks(ctx context.Context) {
 	fiction, recalled := false, false
 	for _, remark := range r.Remarks {
+		if ctx.Err() != nil {
+			return
+		}
 		said := lexicon.Read(lexicon.Lists().Questions, text.Words(text.Unquoted(remark)))
 		need := firmNeed(said)
 		fiction = fiction || need == kind.Task && said.Has("fiction")
@@ -53,31 +55,6 @@ func (r *Request) applyRemarks() {
 			q.Need = kind.History
 		}
 		recalled = recalled || q.Need == kind.History
-	}
-}
-
-// InheritNeed gives "Just guess" and "And in Paris?" the need of the question
-// that they follow.
-func (r *Request) InheritNeed(earlier []llm.Message) {
-	const lookBack, mostKeywords = 3, 4
-	followsUp := func(r *Request) bool {
-		return len(r.Documents) == 0 && len(r.Questions) > 0 && !slices.ContainsFunc(r.Questions, func(q Question) bool {
-			return q.Need != kind.None || !q.Has("insist") && len(q.Keywords) > 0 || len(q.Keywords) > mostKeywords
-		})
-	}
-	for latest, turns := r, 0; turns < lookBack && followsUp(latest); turns++ {
-		at := LastUserTurn(earlier)
-		if at < 0 {
-			return
-		}
-		before := Read(earlier[at].Content)
-		if n := len(before.Questions); n > 0 && before.Questions[n-1].Need != kind.None {
-			subject := slices.DeleteFunc(r.Questions[0].Keywords, func(w text.Word) bool { return w.Class != text.Name })
-			r.Questions = before.Questions[n-1:]
-			r.Questions[0].Keywords = append(r.Questions[0].Keywords, subject...)
-			return
-		}
-		latest, earlier = &before, earlier[:at]
 	}
 }
 

@@ -1,13 +1,13 @@
 package question
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/text"
-	"rulediff/internal/llm"
 )
 
 // Most is how many a turn may ask before it counts as a text.
@@ -18,10 +18,11 @@ type Request struct {
 	Questions []Question
 	Documents []string // text that was put beside the question
 	Remarks   []string // what the user says in passing
+	Accepts   bool     // the user only agrees to a look-up of the earlier question
 }
 
 // Read takes a user's turn apart.
-func Read(turn string) Request {
+func Read(ctx context.Context, turn string) Request {
 	paragraphs := SplitParagraphs(turn)
 	if len(paragraphs) == 0 {
 		return Request{}
@@ -30,13 +31,13 @@ func Read(turn string) Request {
 	// instruction, else ahead of a pasted text.
 	last := len(paragraphs) - 1
 	places := []int{last, 0, max(last-1, 0)}
-	if last > 0 && text.Ending(paragraphs[0]) == ':' && readQuestion(text.Words(paragraphs[0])).Need == kind.Task {
+	if last > 0 && text.Ending(paragraphs[0]) == ':' && len(paragraphs[0]) <= text.Longest && readQuestion(text.Words(paragraphs[0])).Need == kind.Task {
 		places = []int{0}
 	}
 	var r Request
 	at := last
 	for _, place := range places {
-		if r = readParagraph(paragraphs[place]); len(r.Questions) > 0 {
+		if r = readParagraph(ctx, paragraphs[place]); len(r.Questions) > 0 {
 			at = place
 			break
 		}
@@ -54,7 +55,7 @@ func Read(turn string) Request {
 			r.Documents = append(r.Documents, paragraph)
 		}
 	}
-	r.applyRemarks()
+	r.applyRemarks(ctx)
 	return r
 }
 
@@ -81,19 +82,24 @@ func isAside(paragraph string) bool {
 	return len(paragraph) < longest && lexicon.Read(lexicon.Lists().Questions, text.Words(paragraph)).Has("aside")
 }
 
-func readParagraph(paragraph string) Request {
+func readParagraph(ctx context.Context, paragraph string) Request {
 	var r Request
-	lines := text.Lines(paragraph)
-	for _, line := range lines {
+	several := strings.Contains(paragraph, "\n")
+	for line := range text.EachLine(paragraph) {
 		asked := len(r.Questions)
 		var statements []string
-		for _, s := range line.Sentences {
-			if line.Code || !r.addQuestions(s) {
-				statements = append(statements, s)
+		for _, sentence := range line.Sentences {
+			for s := range text.Pieces(sentence) {
+				if ctx.Err() != nil {
+					return r
+				}
+				if line.Code || len(r.Questions) > Most || !r.addQuestions(s) {
+					statements = append(statements, s)
+				}
 			}
 		}
 		for _, s := range statements {
-			if (len(lines) > 1 || line.Code) && len(r.Questions) == asked && !isAside(s) {
+			if (several || line.Code) && len(r.Questions) == asked && !isAside(s) {
 				r.Documents = append(r.Documents, s)
 			} else {
 				r.Remarks = append(r.Remarks, s)
@@ -150,9 +156,13 @@ func splitParts(words []text.Word) [][]text.Word {
 
 // readStatements reads a turn without a question, such as "btc price".
 func readStatements(statements []string) Request {
-	const longestQuery = 8
+	const longestQuery, mostStatements = 8, 256
 	var r Request
-	for _, s := range statements {
+	for i, s := range statements {
+		if i > mostStatements {
+			r.Remarks = append(r.Remarks, statements[i:]...)
+			break
+		}
 		q := readQuestion(text.Words(text.Unquoted(s)))
 		query := len(q.Words) <= longestQuery && !q.Has("personal", "statement")
 		if query || q.Need == kind.Task || q.Has("insist") {
@@ -162,14 +172,4 @@ func readStatements(statements []string) Request {
 		}
 	}
 	return r
-}
-
-// LastUserTurn returns the position of the user's last message, or -1.
-func LastUserTurn(conversation []llm.Message) int {
-	for i, m := range slices.Backward(conversation) {
-		if m.Role == "user" {
-			return i
-		}
-	}
-	return -1
 }

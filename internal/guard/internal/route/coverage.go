@@ -40,7 +40,7 @@ func lacks(q *question.Question, e *evidence.Evidence) (lacks bool, unmet []stri
 	}
 	const longText, manyWords = 60, 3
 	switch {
-	case len(e.Holders) > longText && found >= manyWords:
+	case e.Vocabulary() > longText && found >= manyWords:
 		return false, nil // in a long text that meets so much, the rest is likely paraphrased
 	case q.IsYesNo():
 		return lastUnmet && !slices.ContainsFunc(q.Words, text.Word.Numeric), unmet
@@ -82,7 +82,7 @@ func isRivalled(q *question.Question, i int, e *evidence.Evidence) bool {
 func hasRivalSubject(q *question.Question, i int, e *evidence.Evidence) bool {
 	verb := q.Words[i+1].Stem
 	return slices.ContainsFunc(e.Holding(verb), func(p evidence.Passage) bool {
-		rival, ok := q.RivalBefore(verb, p.Words)
+		rival, ok := q.RivalBefore(verb, p.Words())
 		return ok && rival.Class == ""
 	})
 }

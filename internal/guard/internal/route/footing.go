@@ -76,13 +76,13 @@ func isGrounded(q *question.Question, e *evidence.Evidence) bool {
 	case e.Documented:
 		return met > 0 || names == 0
 	case q.Need == kind.History && q.Has("elsewhen"):
-		return met > 0 && 2*met > len(q.Keywords) || e.Says("memory")
+		return met > 0 && 2*met > len(q.Keywords) || e.Remembers
 	case q.Need == kind.History:
-		return e.Earlier || e.Says("memory")
+		return e.Earlier || e.Remembers || e.KnowsUser
 	case q.Need == kind.Private:
-		return met > 0 && isStated(q, e, met) || e.SaysOfUser() && (e.Earlier || met == len(q.Keywords))
+		return met > 0 && isStated(q, e, met) || e.OfUser && (e.Earlier || met == len(q.Keywords)) || e.KnowsUser
 	case q.Need == kind.Date:
-		return e.Says("date")
+		return e.GivesDate()
 	}
 	return names == namesMet && isStated(q, e, met)
 }
@@ -96,7 +96,8 @@ func followsFromCase(q *question.Question, e *evidence.Evidence) bool {
 		met += lexicon.Count(found)
 		newName = newName || !found && w.Class == text.Name
 	}
-	for _, s := range e.Preamble {
+	const enough = 64
+	for _, s := range e.Preamble[max(len(e.Preamble)-enough, 0):] {
 		for _, w := range text.Words(s) {
 			figures += lexicon.Count(lexicon.IsFigure(w))
 		}
@@ -115,13 +116,13 @@ func isStated(q *question.Question, e *evidence.Evidence, met int) bool {
 	if 2*met <= len(q.Keywords) && len(q.Keywords) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(e.Passages, func(p evidence.Passage) bool {
-		if p.Origin < evidence.Remark || len(q.Keywords) > 0 && question.Overlap(q, p.Words) == 0 {
+	return e.AnyStatement(func(words []text.Word) bool {
+		if len(q.Keywords) > 0 && question.Overlap(q, words) == 0 {
 			return false
 		}
 		adds := func(w text.Word) bool {
 			return lexicon.IsValue(w) && !q.Mentions(w.Stem) && (w.Class != text.Name || q.Need == kind.Event || q.Need == kind.Private)
 		}
-		return slices.ContainsFunc(p.Words, adds) || lexicon.Read(lexicon.Lists().Replies, p.Words).Has("condition")
+		return slices.ContainsFunc(words, adds) || lexicon.Read(lexicon.Lists().Replies, words).Has("condition")
 	})
 }

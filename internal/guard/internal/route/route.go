@@ -2,27 +2,24 @@
 package route
 
 import (
+	"context"
 	"slices"
 	"sync"
 
+	"rulediff/internal/guard/internal/chat"
 	"rulediff/internal/guard/internal/evidence"
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/question"
-	"rulediff/internal/llm"
 )
 
-// Read returns the questions of the last user turn, each with its footing,
-// and the evidence, which is read on first use: most turns need none.
-func Read(conversation []llm.Message) ([]question.Question, func() *evidence.Evidence) {
-	last := question.LastUserTurn(conversation)
-	var asked question.Request
-	if last >= 0 {
-		asked = question.Read(conversation[last].Content)
-		asked.InheritNeed(conversation[:last])
-	}
-	found := sync.OnceValue(func() *evidence.Evidence { return evidence.Gather(conversation, last, asked) })
+// Read returns the last user turn, with each question's footing, and the evidence,
+// which is read on first use: most turns need none. Both are incomplete once ctx has ended.
+func Read(ctx context.Context, conversation []chat.Message) (question.Request, func() *evidence.Evidence) {
+	last := chat.LastUserTurn(conversation)
+	asked := question.ReadLast(ctx, conversation[:last+1])
+	found := sync.OnceValue(func() *evidence.Evidence { return evidence.Gather(ctx, conversation, last, asked) })
 	if len(asked.Questions) > question.Most {
-		return nil, found // a questionnaire or a pasted text: its claims are judged alone
+		return question.Request{}, found // a questionnaire or a pasted text: its claims are judged alone
 	}
 	documented := len(asked.Documents) > 0 || slices.ContainsFunc(conversation[last+1:], isToolResult)
 	for i := range asked.Questions {
@@ -30,7 +27,7 @@ func Read(conversation []llm.Message) ([]question.Question, func() *evidence.Evi
 			settle(q, found())
 		}
 	}
-	return asked.Questions, found
+	return asked, found
 }
 
 // Stops returns the need for which a turn is refused without the model, or ""
@@ -53,4 +50,4 @@ func MayRestOnAttachment(questions []question.Question, inLatestTurn bool) bool 
 	})
 }
 
-func isToolResult(m llm.Message) bool { return m.Role == "tool" }
+func isToolResult(m chat.Message) bool { return m.Role == chat.Tool }

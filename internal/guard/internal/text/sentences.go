@@ -1,6 +1,9 @@
 package text
 
 import (
+	"cmp"
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,23 +23,68 @@ func (l Line) Item() bool {
 
 // Lines cuts a text so that markers and sentences, with a line break between
 // lines, join to give it back.
-func Lines(s string) []Line {
-	var lines []Line
-	raw := strings.Split(s, "\n")
-	for i := 0; i < len(raw); i++ {
-		if !isFence(raw[i]) {
-			n := markerLength(raw[i])
-			lines = append(lines, Line{Marker: raw[i][:n], Sentences: sentences(raw[i][n:])})
-			continue
+func Lines(s string) []Line { return slices.Collect(EachLine(s)) }
+
+// EachLine is Lines for a text that may be long.
+func EachLine(s string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		fence, end := -1, -1 // where the open block of code starts, and where this line ends
+		for raw := range strings.SplitSeq(s, "\n") {
+			start := end + 1
+			end = start + len(raw)
+			line, closes := Line{}, fence >= 0 && isFence(raw)
+			if fence < 0 && isFence(raw) {
+				fence = start
+			}
+			switch {
+			case fence < 0:
+				n := markerLength(raw)
+				line = Line{Marker: raw[:n], Sentences: sentences(raw[n:])}
+			case closes || end == len(s):
+				line, fence = Line{Sentences: []string{s[fence:end]}, Code: true}, -1
+			default:
+				continue
+			}
+			if !yield(line) {
+				return
+			}
 		}
-		end := min(i+1, len(raw)-1)
-		for end < len(raw)-1 && !isFence(raw[end]) {
-			end++
-		}
-		lines = append(lines, Line{Sentences: []string{strings.Join(raw[i:end+1], "\n")}, Code: true})
-		i = end
 	}
-	return lines
+}
+
+// Sentences yields a text's sentences, with a long one or a long block of code in pieces.
+func Sentences(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range EachLine(s) {
+			for _, sentence := range line.Sentences {
+				for piece := range Pieces(sentence) {
+					if !yield(piece) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Longest is the most bytes that are read as one sentence. Its words take many times as much.
+const Longest = 4096
+
+// Pieces cuts a sentence that is over Longest, between words where it can.
+func Pieces(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for len(s) > Longest {
+			n := strings.LastIndexAny(s[:Longest], " \n\t\"") + 1
+			if n == 0 {
+				n = cmp.Or(strings.LastIndexByte(s[:Longest], ',')+1, Longest)
+			}
+			if !yield(s[:n]) {
+				return
+			}
+			s = s[n:]
+		}
+		yield(s)
+	}
 }
 
 func isFence(line string) bool {

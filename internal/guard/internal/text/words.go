@@ -29,6 +29,7 @@ type Word struct {
 	Stem  string
 	Class Class
 	Opens bool // first in its sentence, or after a comma, a colon or a dash
+	Scale int8 // of a number, the power of ten that follows it: 3 in "91k"
 }
 
 // Numeric reports whether the word is a number of any class.
@@ -126,6 +127,9 @@ func appendWord(words []Word, written string, before rune) []Word {
 			last.Class = Money
 		} else if last.Numeric() && (lower == "am" || lower == "pm") {
 			last.Class = Clock
+		} else if scale := scaleOf(lower, *last, isDigit(before), written != lower); scale > 0 {
+			last.Scale = scale
+			return append(words, plain(lower))
 		}
 	}
 	if digits, ok := numberWords[lower]; ok {
@@ -142,6 +146,19 @@ func appendWord(words []Word, written string, before rune) []Word {
 		word.Class = Name
 	}
 	return append(words, word)
+}
+
+var scales = map[string]int8{
+	"k": 3, "thousand": 3, "lakh": 5, "m": 6, "mn": 6, "million": 6, "crore": 7, "b": 9, "bn": 9, "billion": 9, "t": 12, "tn": 12, "trillion": 12,
+}
+
+// scaleOf is 0 unless the word multiplies the number before it. A lone letter may
+// be a unit: "$5m" and "5M" are millions, and "5m" and "5 K" are not.
+func scaleOf(lower string, number Word, attached, capital bool) int8 {
+	if !number.Numeric() || len(lower) == 1 && number.Class != Money && (!attached || !capital && lower != "k") {
+		return 0
+	}
+	return scales[lower]
 }
 
 func appendContraction(words []Word, full string) []Word {

@@ -4,40 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"net/http"
-	"path"
 	"strings"
 )
 
-const jsonType = "application/json; charset=utf-8"
-
-type route int
-
 const (
-	otherRoute route = iota
-	chatRoute
-	generateRoute
-	openAIRoute
+	jsonType   = "application/json; charset=utf-8"
+	eventsType = "text/event-stream"
 )
 
-// routeOf is looser than any server's router, so that no spelling of a path
-// reaches a model unguarded.
-func routeOf(r *http.Request) route {
-	switch clean := cleanPath(r); {
-	case strings.HasSuffix(clean, "/api/chat"):
-		return chatRoute
-	case strings.HasSuffix(clean, "/api/generate"):
-		return generateRoute
-	case strings.HasSuffix(clean, "/chat/completions"):
-		return openAIRoute
-	}
-	return otherRoute
-}
-
-func cleanPath(r *http.Request) string {
-	clean, _, _ := strings.Cut(strings.ToLower(r.URL.Path), ";")
-	return path.Clean("/" + strings.ReplaceAll(clean, `\`, "/"))
-}
+type fields = map[string]any
 
 // An object is a JSON object to edit. Values that are not set keep their bytes.
 type object map[string]json.RawMessage
@@ -64,6 +39,16 @@ func (o object) remove(keys ...string) {
 	for _, key := range keys {
 		maps.DeleteFunc(o, func(k string, _ json.RawMessage) bool { return strings.EqualFold(k, key) })
 	}
+}
+
+// get finds a key in any case.
+func (o object) get(key string) json.RawMessage {
+	for k, value := range o {
+		if strings.EqualFold(k, key) {
+			return value
+		}
+	}
+	return nil
 }
 
 func (o object) set(key string, value any) {
@@ -94,26 +79,50 @@ func given(field json.RawMessage) bool {
 // content is a message's text, sent as a string or as a list of parts.
 type content struct {
 	text     string
-	parts    []json.RawMessage
-	attached bool // some part is not text
+	results  []string // of tools, where the format counts them as parts
+	attached bool     // some part is an image, audio or a file
 }
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
 		return json.Unmarshal(data, &c.text)
 	}
-	var parts []struct{ Type, Text string }
+	var parts []struct {
+		Type, Text string
+		Content    output
+	}
 	if err := json.Unmarshal(data, &parts); err != nil {
 		return err
 	}
 	var texts []string
 	for _, part := range parts {
-		if part.Text != "" {
+		switch {
+		case part.Text != "":
 			texts = append(texts, part.Text)
-		} else if part.Type != "text" && part.Type != "refusal" {
+		case strings.HasSuffix(part.Type, "tool_result"):
+			c.results, c.attached = append(c.results, part.Content.text), c.attached || part.Content.attached
+		case !strings.HasSuffix(part.Type, "text") && !strings.HasSuffix(part.Type, "thinking") && !strings.HasSuffix(part.Type, "tool_use") && part.Type != "refusal":
 			c.attached = true
 		}
 	}
-	c.text, c.parts = strings.Join(texts, "\n\n"), arrayOf(data)
+	c.text = strings.Join(texts, "\n\n")
+	return nil
+}
+
+// An output is what a tool returned: content, or else any JSON.
+type output content
+
+func (o *output) UnmarshalJSON(data []byte) error {
+	if (*content)(o).UnmarshalJSON(data) != nil {
+		*o = output{text: string(data)}
+	}
+	return nil
+}
+
+// A present is whether a field was given. It spares the memory of one that is not read.
+type present bool
+
+func (p *present) UnmarshalJSON(data []byte) error {
+	*p = present(given(data))
 	return nil
 }
