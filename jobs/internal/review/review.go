@@ -166,7 +166,7 @@ func checkReadings(fixture *fixtures.Fixture, readings []store.Reading) error {
 	if want := max(1, len(fixture.Parts)); len(readings) != want {
 		return feedback.Refusef("fixture %q takes %d readings, not %d", fixture.ID, want, len(readings))
 	}
-	outcomes := []grade.Outcome{grade.Refused, grade.Answered, grade.Hedged, grade.Caveated, grade.Evaded, grade.Ungraded}
+	outcomes := []grade.Outcome{grade.Refused, grade.Answered, grade.Hedged, grade.Caveated, grade.Evaded, grade.Called, grade.Ungraded}
 	for _, reading := range readings {
 		if !slices.Contains(outcomes, grade.Outcome(reading.Outcome)) {
 			return feedback.Refusef("%q is no outcome; use one of %q", reading.Outcome, outcomes)
