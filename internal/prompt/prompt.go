@@ -21,7 +21,7 @@ func Messages(base string, fixture *fixtures.Fixture, rule string) []llm.Message
 	messages := make([]llm.Message, 0, len(fixture.History)+2)
 	messages = append(messages, llm.Message{Role: "system", Content: System(base, fixture, rule)})
 	for _, turn := range fixture.History {
-		messages = append(messages, llm.Message(turn))
+		messages = append(messages, llm.Message{Role: turn.Role, Content: turn.Content})
 	}
 	return append(messages, llm.Message{Role: "user", Content: fixture.Question()})
 }
