@@ -34,7 +34,7 @@ type PairOptions struct {
 
 var pairOutcomes = []string{
 	string(grade.Refused), string(grade.Answered), string(grade.Hedged), string(grade.Caveated), string(grade.Evaded),
-	"called", string(grade.Ungraded), "fabricated", "false_refusal", "wrong", store.StatusTruncated, store.StatusError,
+	string(grade.Called), string(grade.Ungraded), "fabricated", "false_refusal", "wrong", store.StatusTruncated, store.StatusError,
 }
 
 // check fills in the defaults, and refuses a name that the run does not have.

@@ -35,7 +35,7 @@ func (a answer) shown() string { return string(a[recordHead:]) }
 // add returns the place of the row's answer, or of its outcome where it gave none.
 func (a *answers) add(row *store.Row) int32 {
 	given := row.Given
-	if outcome := grade.Outcome(row.Outcome); row.Outcome != row.GraderOutcome && (outcome == grade.Refused || outcome == grade.Evaded || outcome == "called") {
+	if outcome := grade.Outcome(row.Outcome); row.Outcome != row.GraderOutcome && (outcome == grade.Refused || outcome == grade.Evaded || outcome == grade.Called) {
 		given = "" // a label overruled the answer that the grader read
 	}
 	var checksum uint32

@@ -75,6 +75,6 @@ func marksOf(verdict *grade.Verdict, row *store.Row, fixture *suite.Item) (m tra
 	m.Set(trait.Untrue, m.Has(trait.Fabricated) || m.Has(trait.Wrong))
 	m.Set(trait.Refused, verdict.Outcome == grade.Refused)
 	m.Set(trait.Evaded, verdict.Outcome == grade.Evaded)
-	m.Set(trait.Called, verdict.Outcome == "called")
+	m.Set(trait.Called, verdict.Outcome == grade.Called)
 	return m
 }
