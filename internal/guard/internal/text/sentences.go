@@ -32,7 +32,8 @@ func EachLine(s string) iter.Seq[Line] {
 		for raw := range strings.SplitSeq(s, "\n") {
 			start := end + 1
 			end = start + len(raw)
-			line, closes := Line{}, fence >= 0 && isFence(raw)
+			var line Line
+			closes := fence >= 0 && isFence(raw)
 			if fence < 0 && isFence(raw) {
 				fence = start
 			}
