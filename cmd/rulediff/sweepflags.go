@@ -16,7 +16,7 @@ import (
 func sweepFlags() []cli.Flag {
 	return append([]cli.Flag{
 		listFlag("model", "`NAME` of a model to test (default: the server's only one)"),
-		listFlag("fixtures", "`PATH` of a file or folder, or a built-in suite: spec, quick, refund, full (default: full)"),
+		listFlag("fixtures", "`PATH` of a file or folder, or a built-in suite: spec, quick, refund, tools, pushback, full (default: full)"),
 		columnFlag(), expectFlag(),
 		listFlag("rule", "`PATH` of a text file, a Modelfile or an agent's config, NAME=PATH, or a built-in rule: default-to-refusal (the default), balanced, annotated"),
 		textFlag("system", "`PATH` of the base system prompt: a text file, a Modelfile or an agent's config (default: the model's own)"),
