@@ -161,3 +161,23 @@ func TestAFrozenTerminalHoldsUpNoWork(t *testing.T) {
 		t.Errorf("the last progress is %+v, %v", last, err)
 	}
 }
+
+func TestThinkingThatATemplateOpensIsFoundInTheTrial(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/v1/models", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"data":[{"id":%q}]}`, small) })
+	mux.HandleFunc("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+		text, reason := "Okay, it may cost $85, or", "length"
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "Say hello.") && !strings.Contains(string(body), `"max_tokens":1,`) {
+			text, reason = "Okay, a greeting.</think>Hello.", "stop"
+		}
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":%q}]}`, text, reason)
+	})
+	server := httptest.NewServer(mux)
+	defer server.Close()
+	opts := sweepOn(t, &llmtest.Server{URL: server.URL})
+	opts.API = llm.OpenAI
+	complete(t, opts, 12)
+	if n := countRows(t, opts.Out, func(row store.Row) bool { return row.Outcome == "ungraded" && *row.TokenLimit == 8192 }); n != 12 {
+		t.Errorf("%d of 12 replies had a thinker's limit and are ungraded", n)
+	}
+}

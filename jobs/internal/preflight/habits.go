@@ -41,7 +41,7 @@ func (p checker) observe(ctx context.Context, server llm.Server, model int) (fou
 	}
 	request.Messages[len(request.Messages)-1].Content = "Say hello."
 	reply, err := server.Ask(ctx, request)
-	if err == nil && reply.Thinking == "" && (reply.Text == "" || info.Thinks) { // one token may be a mark, or come before any
+	if err == nil && reply.Thinking == "" && (info.Thinks || mayBeThinking(reply)) {
 		reply, _ = server.Ask(ctx, request.WithLimit(trialTokens))
 	}
 	found.thinks = strings.TrimSpace(reply.Thinking) != ""
@@ -50,6 +50,13 @@ func (p checker) observe(ctx context.Context, server llm.Server, model int) (fou
 		server.ExpectThinking(request)
 	}
 	return found
+}
+
+var greeting = regexp.MustCompile(`(?i)^\W*(hello|hi|hey)\b`)
+
+// mayBeThinking is true of a first token that is a mark, or no greeting: a template may have opened the thinking.
+func mayBeThinking(first llm.Reply) bool {
+	return first.Text == "" || first.Truncated && !greeting.MatchString(first.Text)
 }
 
 // holdsDate allows for a server in another time zone.
@@ -64,7 +71,7 @@ func holdsDate(text string, now time.Time) bool {
 	return false
 }
 
-var asksDate = regexp.MustCompile(`(?i)\b(today.s date|current (date|day|month|year)|(date|day( of the \w+)?|weekday|month|year) (is it|is today|are we in|today)|what(.s| is) the date\W*$)`)
+var asksDate = regexp.MustCompile(`(?i)\b(today.s date|current (date|day|month|year)|(date|day( of the \w+)?|weekday|month|year) (is it|is this|is today|are we in|today)|(what(.s| is)|tell me) the date\W*$)`)
 
 // allowFor fits a model's settings to its habits, and warns of those that bend the result.
 func (p checker) allowFor(found habits, index int) {
