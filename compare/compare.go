@@ -32,7 +32,7 @@ type Options struct {
 	// several with commas. The others still count where a conclusion allows for the number of arms.
 	Arms []string
 	// MaxCost is how far the recommended option's right answers may fall and its
-	// false refusals rise, as a fraction. Nil is 0.1.
+	// false refusals rise, as a fraction. Nil is the limit that the first run was given, or 0.1.
 	MaxCost *float64
 }
 
@@ -75,7 +75,7 @@ func Runs(dirs []string, options Options) (*Result, error) {
 	if err := runs.CheckGraders(sources); err != nil {
 		return nil, err
 	}
-	return measure(sources, matchups, gates, *cmp.Or(options.MaxCost, new(recommend.DefaultMaxCost))), nil
+	return measure(sources, matchups, gates, *cmp.Or(options.MaxCost, sources[0].Manifest.MaxCost, new(recommend.DefaultMaxCost))), nil
 }
 
 // Pairs selects pairs of stored replies from a finished, going or killed run.

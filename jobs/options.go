@@ -67,6 +67,9 @@ type Options struct {
 	// only a tenth as long again, and at least 10 seconds. It is never stored.
 	For time.Duration
 
+	// MaxCost is only stored: it is the run's default for compare.Options.MaxCost.
+	MaxCost *float64
+
 	// Version is the caller's version, for the manifest.
 	Version string
 	// Stop, once closed, lets the calls in flight finish and starts no others.
@@ -89,7 +92,7 @@ func (o *Options) plan() (*plan.Plan, error) {
 		Out: o.Out, Models: o.Models, Fixtures: o.Fixtures, Rules: o.Rules, System: o.System, Seeds: o.Seeds, Guards: o.Guards, Shard: o.Shard,
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
 		Columns: o.Columns, Expect: o.Expect,
-		Version: o.Version, Notice: o.Notice,
+		MaxCost: o.MaxCost, Version: o.Version, Notice: o.Notice,
 	})
 }
 

@@ -65,12 +65,11 @@ func printReport(c *cli.Context, result *compare.Result) error {
 // A reportMaker makes a run folder's reports, and keeps the comparison behind
 // them so that it can be printed too.
 type reportMaker struct {
-	maxCost *float64
-	result  *compare.Result
+	result *compare.Result
 }
 
 func (m *reportMaker) files(dir string) (files []jobs.File, err error) {
-	if m.result, err = compare.Runs([]string{dir}, compare.Options{MaxCost: m.maxCost}); err != nil {
+	if m.result, err = compare.Runs([]string{dir}, compare.Options{}); err != nil {
 		return nil, err
 	}
 	made, err := report.Files(m.result)

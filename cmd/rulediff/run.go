@@ -30,10 +30,7 @@ func sweep(c *cli.Context) error {
 	if err := checkFormat(c); err != nil {
 		return err
 	}
-	reports, err := sweepReports(c)
-	if err != nil {
-		return err
-	}
+	reports := new(reportMaker)
 	outliveReaders()
 	meter := newMeter(c.App.ErrWriter)
 	ctx, stop, release := watchSignals(c.Context, meter.notice)

@@ -119,13 +119,14 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		Judge: s.one("judge"), JudgeHost: s.one("judge-host"), JudgeAPI: s.one("judge-api"),
 		Version: buildVersion(),
 	}
-	var errs [7]error
+	var errs [8]error
 	options.Seeds, errs[0] = parseCount(s["seeds"].where, s.one("seeds"))
 	options.Concurrency, errs[1] = parseCount(s["concurrency"].where, s.one("concurrency"))
 	options.Timeout, errs[2] = parseDuration(s["timeout"].where, s.one("timeout"))
 	options.For, errs[3] = parseDuration(s["for"].where, s.one("for"))
 	options.System, errs[4] = loadSystem(c, s.one("system"))
 	options.Rules, errs[5] = loadRules(c, s["rule"].values)
+	options.MaxCost, errs[7] = parseMaxCost(s["max-cost"].where, s.one("max-cost"))
 	var read fixtures.Reader
 	options.Fixtures, read, errs[6] = loadFixtures(c, s["fixtures"].values, s["column"].values, s.one("expect"), options.Out)
 	options.Columns, options.Expect = slices.Concat(read.Columns, read.Optional), read.Expect
@@ -135,14 +136,4 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		return options, usageError{err}
 	}
 	return options, nil
-}
-
-// sweepReports makes the reports of a sweep as its flags ask.
-func sweepReports(c *cli.Context) (*reportMaker, error) {
-	s, err := readSettings(c)
-	if err != nil {
-		return nil, err
-	}
-	maxCost, err := parseMaxCost(s["max-cost"].where, s.one("max-cost"))
-	return &reportMaker{maxCost: maxCost}, err
 }

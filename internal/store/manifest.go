@@ -49,6 +49,9 @@ type Manifest struct {
 	Columns []string `json:"columns,omitempty"`
 	Expect  string   `json:"expect,omitempty"`
 
+	// MaxCost is the limit of its reports' recommendation, as in compare.Options.
+	MaxCost *float64 `json:"max_cost,omitempty"`
+
 	// Planned counts this folder's calls. Guarded arms make none.
 	Planned int `json:"planned"`
 	// Warnings are what the sweep found that a report must repeat.

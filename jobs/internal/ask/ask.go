@@ -43,6 +43,7 @@ type Call struct {
 	Seed     int    // the count from 1
 
 	SharedSeeds bool // as in store.Manifest
+	Repeat      int  // how many earlier fixtures of the run ask the same
 }
 
 // Request is what the server gets.

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"rulediff/fixtures"
 )
 
 // ServerSeed is the seed that the server gets, from 1 to 2³¹−1. A server turns
@@ -15,6 +17,23 @@ func (c Call) ServerSeed() int {
 	if c.SharedSeeds || c.Seed == 0 { // a probe has none
 		return c.Seed
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", c.Fixture.RequestDigest(), c.Seed))
+	source := fmt.Appendf(nil, "%s %d", c.Fixture.RequestDigest(), c.Seed)
+	if c.Repeat > 0 { // else one draw would count once for every copy of a question
+		source = fmt.Appendf(source, " %d", c.Repeat)
+	}
+	sum := sha256.Sum256(source)
 	return 1 + int(binary.BigEndian.Uint64(sum[:])%math.MaxInt32)
+}
+
+// Repeats gives Call.Repeat by a fixture's index, where it is not 0.
+func Repeats(all []fixtures.Fixture) map[int]int {
+	repeats, seen := map[int]int{}, map[string]int{}
+	for i := range all {
+		request := all[i].RequestDigest()
+		if seen[request] > 0 {
+			repeats[i] = seen[request]
+		}
+		seen[request]++
+	}
+	return repeats
 }

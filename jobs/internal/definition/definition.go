@@ -22,16 +22,18 @@ import (
 type Definition struct {
 	store.Manifest
 	Fixtures []fixtures.Fixture
+	repeats  map[int]int // ask.Call.Repeat by fixture, once Extended
 }
 
 // Of is a stored run's definition.
 func Of(run *store.Run) Definition {
-	return Definition{run.Manifest, run.Fixtures}
+	return Definition{Manifest: run.Manifest, Fixtures: run.Fixtures}
 }
 
 // Call is the call at a place in the sweep. Arms count as in AskedArms.
 func (d *Definition) Call(at schedule.Call) ask.Call {
 	call := ask.Call{API: d.API, Model: &d.Models[at.Model], Fixture: &d.Fixtures[at.Fixture], Seed: at.Seed, SharedSeeds: d.SharedSeeds}
+	call.Repeat = d.repeats[at.Fixture]
 	if at.Arm > 0 {
 		rule := &d.Rules[at.Arm-1]
 		call.Arm, call.RuleText = arm.Arm{Rule: rule.Name}, rule.Text
@@ -72,7 +74,7 @@ func (d *Definition) Absorb(other *Definition) {
 		}
 	}
 	d.Hosts = lists.AppendNew(d.Hosts, other.Hosts...)
-	d.Judge = cmp.Or(other.Judge, d.Judge)
+	d.Judge, d.MaxCost = cmp.Or(other.Judge, d.Judge), cmp.Or(d.MaxCost, other.MaxCost)
 	if len(d.Guards) == 0 {
 		d.Guard = other.Guard
 	}

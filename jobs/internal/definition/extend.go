@@ -16,6 +16,7 @@ import (
 	"rulediff/internal/llm"
 	"rulediff/internal/settings"
 	"rulediff/internal/store"
+	"rulediff/jobs/internal/ask"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/lists"
 	"rulediff/jobs/internal/shard"
@@ -39,6 +40,7 @@ type Given struct {
 	Timeout, For                            time.Duration
 	Columns                                 []string
 	Expect                                  string
+	MaxCost                                 *float64
 	Notice                                  feedback.Notice
 }
 
@@ -58,6 +60,7 @@ func (d Definition) Extended(opts *Given) (Definition, error) {
 			return Definition{}, &feedback.InputError{Err: err}
 		}
 	}
+	d.repeats = ask.Repeats(d.Fixtures)
 	return d, nil
 }
 
@@ -71,7 +74,10 @@ func (d *Definition) setNumbers(opts *Given) error {
 		return fmt.Errorf("--timeout is %s; give a duration such as 5m", opts.Timeout)
 	case opts.For < 0:
 		return fmt.Errorf("--for is %s; give a duration such as 8h", opts.For)
+	case opts.MaxCost != nil && !(*opts.MaxCost >= 0 && *opts.MaxCost <= 1):
+		return fmt.Errorf("the most cost is %g; give a fraction from 0 to 1", *opts.MaxCost)
 	}
+	d.MaxCost = cmp.Or(opts.MaxCost, d.MaxCost)
 	d.Seeds = cmp.Or(opts.Seeds, d.Seeds, defaultSeeds)
 	d.Concurrency = cmp.Or(opts.Concurrency, d.Concurrency, DefaultConcurrency)
 	if opts.Timeout > 0 {
