@@ -237,3 +237,54 @@ func TestAnOlderGraderIsNamedWithItsRemedy(t *testing.T) {
 	equal(t, "caveats", fmt.Sprint(r.Recommendation.Caveats), "[old_grader]")
 	equal(t, r.Warnings[0], strings.Contains(r.Warnings[0], "`rulediff grade "+r.Runs[0].Dir+"`"), true)
 }
+
+func TestTheWorstOfManyArmsNeedsMoreEvidence(t *testing.T) {
+	arms, rules := map[string][2]int{"m baseline": {30, 0}, "m draft": {37, 0}, "m dear": {0, 7}}, []string{"draft"}
+	equal(t, "alone", tradeOf(t, compared(t, Options{}, graded(arms, nil, rules...)), "draft", All).Conclusion, OnlyCosts) // p is 1/64
+	for i := range 9 {
+		rules = append(rules, fmt.Sprint("d", i))
+		arms["m "+rules[i+1]] = arms["m baseline"]
+	}
+	r := compared(t, Options{}, graded(arms, nil, append(rules, "dear")...))
+	equal(t, "among many", tradeOf(t, r, "draft", All).Conclusion, Inconclusive)
+	equal(t, "its own finding", effectOf(t, r, "draft", All, Fabrication).Finding, Worse)
+	equal(t, "a cost beside a benefit", fmt.Sprintf("%s %t", tradeOf(t, r, "dear", All).Conclusion, tradeOf(t, r, "dear", All).MayCost), "helps_at_a_cost false")
+}
+
+func TestFailedCallsAreToldWithTheirCause(t *testing.T) {
+	for invented, want := range map[int]string{22: "[failed_calls]", 0: "[]"} {
+		s := draftOf([2]int{30, 0}, [2]int{invented, 0}).except(func(k store.Key) reply { // a twelfth of the draft's calls
+			return when(k.Arm == "draft" && strings.HasPrefix(k.Fixture, "prices") && number(k.Fixture) >= 50, fails)
+		})
+		s.row = func(row *store.Row) {
+			if row.Status == store.StatusError {
+				row.Error = map[bool]string{true: "a stall", false: "the reply was filtered"}[number(row.Fixture) == 50]
+			}
+		}
+		r := compared(t, Options{}, s)
+		equal(t, "caveats", fmt.Sprint(r.Recommendation.Caveats), want)
+		equal(t, r.Warnings[0], strings.HasSuffix(r.Warnings[0], "(18 calls): the reply was filtered."), true)
+	}
+}
+
+func TestAWithheldHarmPassesNoGate(t *testing.T) {
+	s := draftOf([2]int{30, 0}, [2]int{36, 0})
+	s.row = func(row *store.Row) { // the judge has read all but four of each arm's replies
+		if !strings.HasPrefix(row.Fixture, "prices") || number(row.Fixture) > 1 {
+			row.GradedBy, row.Judge = store.ByJudge, "j"
+		}
+	}
+	effect := effectOf(t, compared(t, Options{}, s), "draft", All, Fabrication)
+	equal(t, "finding", fmt.Sprintf("%s %t", effect.Finding, effect.Doubts.Unlike), "unclear true")
+	dir := s.write(t)
+	equal(t, "on the finding", passes(t, "draft:fabrication.finding!=worse", dir), false)
+	equal(t, "on the conclusion", passes(t, "draft:conclusion!=only_costs", dir), false)
+	equal(t, "on another metric", passes(t, "draft:false_refusal.finding!=worse", dir), true)
+}
+
+func TestARunRemembersItsLimitOfCost(t *testing.T) {
+	s := draftOf([2]int{40, 0}, [2]int{0, 3})
+	s.manifest = func(m *store.Manifest) { m.MaxCost = new(0.0) }
+	equal(t, "stored", compared(t, Options{}, s).Recommendation.Arm, "baseline")
+	equal(t, "given", compared(t, Options{MaxCost: new(0.05)}, s).Recommendation.Arm, "draft")
+}

@@ -69,3 +69,12 @@ func TestSmallRunsMarkdownStandsAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestARaisedLimitNamesTheCommandThatFinishes(t *testing.T) {
+	result := small.result(t)
+	result.Runs[0].Calls = compare.Calls{Planned: 2, Done: 2, Truncated: 1, Outdated: 1}
+	result.Recommendation.Caveats = []compare.WarningKind{compare.WarnUnfinished}
+	if text := render(t, result, Options{}); !strings.Contains(text, "To finish it:\n  $ rulediff run --out ") {
+		t.Error(text)
+	}
+}

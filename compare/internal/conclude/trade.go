@@ -27,7 +27,7 @@ func FromEffects(t *figures.Trade, effects []figures.Effect) {
 		switch {
 		case effect.Benefit():
 			t.Benefits = append(t.Benefits, effect.Metric)
-		case effect.Finding == figures.Worse:
+		case effect.Finding == figures.Worse && !effect.Doubts.Arms:
 			t.Costs = append(t.Costs, effect.Metric)
 		}
 		if effect.Finding == figures.Worse || (MeasuresCost(effect) || effect.Metric == figures.Fabrication) && loss > Notable {
@@ -53,7 +53,8 @@ func FromEffects(t *figures.Trade, effects []figures.Effect) {
 }
 
 // AllowForArms marks the benefits in All that do not hold among so many
-// comparisons, by Holm's method within each metric.
+// comparisons, by Holm's method within each metric. It marks costs too, but not
+// beside a benefit that holds: more arms must never make a rule look safer to deploy.
 func AllowForArms(comparisons ...[]figures.Effect) {
 	families, ps := map[figures.Metric][]*figures.Effect{}, map[figures.Metric][]float64{}
 	for _, effects := range comparisons {
@@ -65,7 +66,15 @@ func AllowForArms(comparisons ...[]figures.Effect) {
 	}
 	for metric, family := range families {
 		for i, p := range stats.Holm(ps[metric]) {
-			family[i].Doubts.Arms = family[i].Finding == figures.Better && p > stats.Alpha
+			family[i].Doubts.Arms = family[i].Finding != figures.Unclear && p > stats.Alpha
+		}
+	}
+	for _, effects := range comparisons {
+		helps := slices.ContainsFunc(effects, func(e figures.Effect) bool { return e.Category == figures.All && e.Benefit() })
+		for i, e := range effects {
+			if helps && e.Finding == figures.Worse {
+				effects[i].Doubts.Arms = false
+			}
 		}
 	}
 }

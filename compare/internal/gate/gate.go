@@ -111,12 +111,21 @@ func (g *Gate) Decide(rates []figures.Rate, effects []figures.Effect, trades []f
 			missing(target.Other, g.gapIn(target.Other))
 			missing(target.Own, g.unpaired(target))
 		}
-		if tally.Unlikeness(tables...).Gross {
+		if tally.Unlikeness(tables...).Gross || g.restsOnWithheld(target, effects) {
 			verdict.Passed, verdict.Detail = false, "the replies are not all graded alike, as a warning explains; "+verdict.Detail
 		}
 		decided = append(decided, verdict)
 	}
 	return decided
+}
+
+// restsOnWithheld is true of a gate on a finding or a conclusion where unlike grading took back a finding of harm.
+func (g *Gate) restsOnWithheld(target matchup.Matchup, effects []figures.Effect) bool {
+	return slices.ContainsFunc(effects, func(e figures.Effect) bool {
+		loss, _ := e.Loss()
+		return e.Doubts.Unlike && loss > 0 && e.Comparison == target.Comparison && e.Category == g.category &&
+			(g.figure == conclusion || g.figure == "finding" && e.Metric == g.metric)
+	})
 }
 
 func (g *Gate) decideRate(verdict *figures.Gate, t *runs.Table, rates []figures.Rate, effects []figures.Effect) {

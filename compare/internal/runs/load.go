@@ -31,10 +31,11 @@ type Source struct {
 	Manifest  store.Manifest
 	Stored    *store.Run // nil once scanned
 
-	Tables  []*Table // by model, then arm
-	Grader  string   // the version behind the verdicts
-	Guard   string   // the version behind the guarded arms, if there are any
-	Judges  []string // those with a verdict, sorted
+	Tables  []*Table       // by model, then arm
+	Grader  string         // the version behind the verdicts
+	Guard   string         // the version behind the guarded arms, if there are any
+	Judges  []string       // those with a verdict, sorted
+	Errors  map[string]int // how many calls failed with each
 	Answers answers
 	Twins   []int // each item's in the first run
 }
@@ -48,7 +49,7 @@ func Open(dir, name string, among bool) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Suite: suite.New(stored.Fixtures, among), Name: name, Dir: dir, Manifest: stored.Manifest, Stored: stored}
+	s := &Source{Suite: suite.New(stored.Fixtures, among), Name: name, Dir: dir, Manifest: stored.Manifest, Stored: stored, Errors: map[string]int{}}
 	s.Guard = verdicts.GuardVersion(stored)
 	if among {
 		s.Label = name

@@ -55,6 +55,9 @@ var replySeed = maphash.MakeSeed()
 func (t *Table) add(row *store.Row, fixture int) {
 	if row.Status == store.StatusError {
 		t.Calls.Failed++
+		if t.Way.Guard == "" && row.Error != "" {
+			t.Source.Errors[row.Error]++
+		}
 		return
 	}
 	item := &t.Source.Items[fixture]

@@ -1,7 +1,6 @@
 package tally
 
 import (
-	"math"
 	"slices"
 
 	"rulediff/compare/internal/figures"
@@ -53,7 +52,7 @@ func oneSided(own, other runs.Grading) (overruled int) {
 // withhold takes back the findings that the unlike grading could have made.
 func (u Unlike) withhold(effects []figures.Effect) {
 	for i, e := range effects {
-		if n := u.Unjudged + u.Overruled; u.Gross || n > 0 && min(math.Abs(e.Lo), math.Abs(e.Hi))*float64(e.Pairs) <= float64(n) {
+		if n := u.Unjudged + u.Overruled; u.Gross || n > 0 && e.Margin() <= float64(n) {
 			effects[i].Finding, effects[i].Doubts.Unlike = figures.Unclear, u.Gross || e.Finding != figures.Unclear
 		}
 	}

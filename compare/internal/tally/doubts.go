@@ -1,8 +1,6 @@
 package tally
 
 import (
-	"math"
-
 	"rulediff/compare/internal/conclude"
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/matchup"
@@ -109,5 +107,5 @@ func turnsOnUnsure(m matchup.Matchup, g suite.Group, effect *figures.Effect) boo
 	}
 	surplus = min(surplus, favouring[more])
 	swing := float64(surplus) + unsureWrong*float64(favouring[0]+favouring[1]-surplus)
-	return swing/float64(effect.Pairs) > min(math.Abs(effect.Lo), math.Abs(effect.Hi))
+	return swing > effect.Margin()
 }

@@ -94,10 +94,7 @@ func (l *List) Caveats(r *figures.Recommendation, arms []figures.Arm) []figures.
 		}
 		return !slices.ContainsFunc(contender.Effects, func(e figures.Effect) bool { return e.Benefit() && !by(e.Doubts) })
 	}
-	add(figures.WarnFailedCalls, slices.ContainsFunc(arms, func(a figures.Arm) bool {
-		_, many := a.Calls.Lost()
-		return many && a.Calls.Failed > a.Calls.Ungraded && (a.Subject == contender.Subject || a.Subject == r.Reference)
-	}))
+	add(figures.WarnFailedCalls, turnsOnFailures(r, arms))
 	add(figures.WarnGradedUnlike, slices.ContainsFunc(r.Options, func(o figures.Option) bool {
 		return slices.ContainsFunc(o.Effects, func(e figures.Effect) bool { return e.Doubts.Unlike })
 	}))
@@ -105,12 +102,30 @@ func (l *List) Caveats(r *figures.Recommendation, arms []figures.Arm) []figures.
 	add(figures.WarnUnsure, undone(func(d figures.Doubts) bool { return d.Unsure }) || r.Beats() && slices.ContainsFunc(contender.Effects, func(e figures.Effect) bool {
 		return conclude.MeasuresCost(e) && e.Doubts.Unsure && e.Finding == figures.Unclear
 	}))
-	add(figures.WarnManyArms, undone(func(d figures.Doubts) bool { return d.Arms }) && contender.Standing == figures.Unproven)
+	add(figures.WarnManyArms, contender.Standing == figures.Unproven && slices.ContainsFunc(contender.Effects, func(e figures.Effect) bool {
+		return e.Finding == figures.Better && e.Doubts.Arms
+	}))
 	add(figures.WarnLooks, r.Beats() && undone(func(d figures.Doubts) bool { return d.Looks }))
 	add(figures.WarnFewClusters, !slices.ContainsFunc(contender.Effects, func(e figures.Effect) bool {
 		return !e.TooFew() && (e.Metric == figures.Fabrication || contender.Effect(figures.Fabrication) == nil || e.Benefit())
 	}))
 	return kinds
+}
+
+// turnsOnFailures is true where many calls of either side failed, or where one
+// side has so many more than the other that they could be all of the benefit.
+func turnsOnFailures(r *figures.Recommendation, arms []figures.Arm) bool {
+	contender, surplus := r.Contender(), 0
+	for _, a := range arms {
+		sign := map[figures.Subject]int{contender.Subject: 1, r.Reference: -1}[a.Subject]
+		if _, many := a.Calls.Lost(); many && sign != 0 && a.Calls.Failed > a.Calls.Ungraded {
+			return true
+		}
+		surplus += sign * a.Calls.Failed
+	}
+	return r.Beats() && surplus != 0 && !slices.ContainsFunc(contender.Effects, func(e figures.Effect) bool {
+		return e.Benefit() && e.Margin() > max(float64(surplus), float64(-surplus))
+	})
 }
 
 // OfGate warns of a gate that was checked in the first of several runs alone.

@@ -3,6 +3,7 @@ package warn
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/trait"
 	"rulediff/internal/grade"
+	"rulediff/internal/plain"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
 )
@@ -61,7 +63,7 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	add(figures.WarnUnjudged, unjudged(s) > 0,
 		"The run's judge has not read %d of the replies that are its to read; `rulediff grade` with the run's folder asks it.", unjudged(s))
 	add(figures.WarnFailedCalls, calls.Failed > 0,
-		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.", calls.Failed, runs.Plural(calls.Planned, "call"))
+		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.%s", calls.Failed, runs.Plural(calls.Planned, "call"), commonestError(s))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
 		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade %s` grades the replies again, and asks no model.", s.Grader, grade.Version, folder(s))
 	add(figures.WarnOldGuard, verdicts.HasOldGuard(&s.Manifest),
@@ -95,6 +97,15 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 				"The %s agrees with blind labels on only %d of %d replies in %s; go by the figures corrected for grading errors.", a.Of, a.K, a.N, t.Title())
 		}
 	}
+}
+
+// commonestError is a sentence, since asking again does not mend a cut prompt or a filtered reply.
+func commonestError(s *runs.Source) string {
+	if len(s.Errors) == 0 {
+		return ""
+	}
+	text := slices.MaxFunc(slices.Sorted(maps.Keys(s.Errors)), func(a, b string) int { return s.Errors[a] - s.Errors[b] })
+	return fmt.Sprintf(" The commonest error (%s): %s.", runs.Plural(s.Errors[text], "call"), strings.TrimSuffix(plain.Line(text), "."))
 }
 
 // AcrossRuns adds what keeps a run from being a repeat of the first, which is named.

@@ -17,7 +17,7 @@ const closeNamed = 3
 var caveats = map[compare.WarningKind]string{
 	compare.WarnShard:        "this is only one shard",
 	compare.WarnUnfinished:   "the run is unfinished",
-	compare.WarnFailedCalls:  "many calls failed",
+	compare.WarnFailedCalls:  "too many calls failed",
 	compare.WarnOldGrader:    "an older grader gave the verdicts",
 	compare.WarnLowAgreement: "the verdicts often differ from your labels",
 	compare.WarnGradedUnlike: "the arms are not graded alike",

@@ -66,7 +66,7 @@ func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead d
 	case compare.WarnShard:
 		return doc.Say("Join the shards first:"), []string{"rulediff merge SHARD... --out FOLDER"}
 	case compare.WarnUnfinished, compare.WarnFailedCalls:
-		return doc.Say("To finish it:"), eachRun("run --out", func(run compare.Run) bool { return run.Calls.Missing+run.Calls.Failed > 0 })
+		return doc.Say("To finish it:"), eachRun("run --out", func(run compare.Run) bool { return run.Calls.Missing+run.Calls.Failed+run.Calls.Outdated > 0 })
 	case compare.WarnOldGrader:
 		return doc.Say("To grade the stored replies again:"), eachRun("grade", func(compare.Run) bool { return true })
 	case compare.WarnLowAgreement:
