@@ -31,7 +31,8 @@ func TestTwoGradersNeverMixInAFolder(t *testing.T) {
 		current := func(row store.Row) bool {
 			return row.GraderVersion == grade.Version && row.Outcome != string(grade.Evaded)
 		}
-		if n, all := countRows(t, dir, current), len(rowsOf(t, dir)); n != all || all < least || manifestOf(t, dir).Grader != grade.Version {
+		all := 0 // counted in the same reading, as the sweep goes on meanwhile
+		if n := countRows(t, dir, func(row store.Row) bool { all++; return current(row) }); n != all || all < least || manifestOf(t, dir).Grader != grade.Version {
 			t.Errorf("%s, %d of %d rows have this grader's verdict", when, n, all)
 		}
 	}
