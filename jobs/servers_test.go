@@ -181,3 +181,12 @@ func TestThinkingThatATemplateOpensIsFoundInTheTrial(t *testing.T) {
 		t.Errorf("%d of 12 replies had a thinker's limit and are ungraded", n)
 	}
 }
+
+func TestThinkingThatOnlyTheSweepSeesReachesTheReport(t *testing.T) {
+	opts := sweepOn(t, scripted(t, func(llmtest.Call) llmtest.Reply { return llmtest.Reply{Text: "<think>Hm.</think>No."} }))
+	opts.Think = "off"
+	complete(t, opts, 12)
+	if warnings := manifestOf(t, opts.Out).Warnings; strings.Count(fmt.Sprint(warnings), "thinks although") != 1 {
+		t.Errorf("the recorded warnings are %q", warnings)
+	}
+}

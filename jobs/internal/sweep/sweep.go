@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sync"
 
+	"rulediff/internal/llm"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
 	"rulediff/jobs/internal/feedback"
@@ -47,7 +48,22 @@ func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, progres
 	err = pool.Run(ctx, going, halt, p, writer.Dir, s)
 	watcher.Wait()
 	s.reportProgress()
-	return s.meter.asked, errors.Join(err, folder.Finish(writer, publish))
+	return s.meter.asked, errors.Join(err, s.recordThinkers(), folder.Finish(writer, publish))
+}
+
+// recordThinkers keeps for the reports which models thought though told not to.
+// The preflight misses one that thinks only about hard questions.
+func (s *sweep) recordThinkers() error {
+	before := len(s.Warnings)
+	for i, model := range s.meter.models {
+		if model.hasThought && s.Models[i].Think == llm.ThinkOff {
+			s.Warn(s.ThinksAnyway(i))
+		}
+	}
+	if len(s.Warnings) == before {
+		return nil
+	}
+	return s.writer.Save(s.Record(), s.Fixtures)
 }
 
 // Post grades a row and hands it to the journal. An error never replaces a
