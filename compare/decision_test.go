@@ -189,6 +189,9 @@ func TestGatesAcrossRunsThatHardlyMeet(t *testing.T) {
 	equal(t, "passed", r.GatesPassed(), true)
 	warning := only(t, r.Cautions, func(w Warning) bool { return w.Kind == WarnGateOnFirst })
 	equal(t, warning.Text, strings.Contains(warning.Text, `the arm "draft"`), true)
+	r = compared(t, Options{Gates: []string{"draft:fabrication<=0"}}, release, usual(nil), renamed)
+	warning = only(t, r.Cautions, func(w Warning) bool { return w.Kind == WarnGateOnFirst })
+	equal(t, warning.Text, strings.Contains(warning.Text, r.Runs[2].Name), true)
 }
 
 func TestWhereARulePays(t *testing.T) {

@@ -35,5 +35,5 @@ const (
 	WarnUnsure          WarningKind = "unsure"     // unsure verdicts could change a finding
 	WarnManyArms        WarningKind = "many_arms"
 	WarnLooks           WarningKind = "looks"
-	WarnGateOnFirst     WarningKind = "gate_on_first" // no later run has its arm
+	WarnGateOnFirst     WarningKind = "gate_on_first" // a later run lacks its arm
 )

@@ -20,7 +20,8 @@ type Gate struct {
 	condition
 	text    string
 	targets []matchup.Matchup
-	onFirst bool // no later run has the arm
+	onFirst bool     // no later run has the arm
+	skipped []string // else, the later runs that lack it
 }
 
 // Parse reads the gates, and finds what each is about.
@@ -42,6 +43,11 @@ func Parse(texts []string, sources []*runs.Source, matchups []matchup.Matchup) (
 // aim finds the targets. The first of several runs is the yardstick, so it is
 // gated only on what no later run has, and those are gated against it.
 func (g *Gate) aim(sources []*runs.Source, matchups []matchup.Matchup) error {
+	for _, s := range sources[1:] {
+		if len(g.tables([]*runs.Source{s})) == 0 {
+			g.skipped = append(g.skipped, s.Name)
+		}
+	}
 	tables := g.tables(sources[1:])
 	if len(tables) == 0 {
 		tables, g.onFirst = g.tables(sources[:1]), len(sources) > 1
@@ -80,10 +86,12 @@ func (g *Gate) tables(sources []*runs.Source) (tables []*runs.Table) {
 	return tables
 }
 
-// Warn tells of a gate that says nothing of the later runs.
+// Warn tells of a gate that says nothing of some later run.
 func (g *Gate) Warn(warnings *warn.List) {
 	if g.onFirst {
 		warnings.OfGate(g.text, g.arm, g.targets[0].Own.Run)
+	} else if g.skipped != nil {
+		warnings.OfSkippingGate(g.text, g.arm, g.skipped)
 	}
 }
 

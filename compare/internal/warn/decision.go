@@ -132,3 +132,8 @@ func turnsOnFailures(r *figures.Recommendation, arms []figures.Arm) bool {
 func (l *List) OfGate(gate, arm, run string) {
 	l.add(figures.WarnGateOnFirst, "Only the first run, %s, has the arm %q, so the gate %q was checked there and says nothing of any later run. Was the rule renamed?", run, arm, gate)
 }
+
+// OfSkippingGate warns of a gate that was checked in only some of the later runs.
+func (l *List) OfSkippingGate(gate, arm string, skipped []string) {
+	l.add(figures.WarnGateOnFirst, "The gate %q says nothing of %s, where the arm %q was not asked. Was the rule renamed?", gate, runs.List(skipped), arm)
+}
