@@ -100,5 +100,6 @@ type (
 	Pair          = browse.Pair          // two replies to one fixture with one seed
 	Reply         = browse.Reply         // a stored reply with the verdict in force
 	SampleOptions = sample.SampleOptions // the budget of each part of a Sample
+	SetSeed       = sample.SetSeed       // the verdict on a contrast set for one seed
 	Sample        = sample.Sample        // the pairs that a report has room for
 )

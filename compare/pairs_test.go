@@ -178,11 +178,27 @@ func TestSampleIsSpreadWithinItsBudget(t *testing.T) {
 }
 
 func TestSampleCutsOnlyWhatItMust(t *testing.T) {
-	dir := pairRun(t, 1, 1, 1, func(row *store.Row) { row.Thinking = strings.Repeat("日", 20_000) })
+	dir := pairRun(t, 1, 1, 1, func(row *store.Row) { row.Thinking = strings.Repeat("日", 20_000) + ", so no." })
 	for budget, want := range map[int]bool{100_000: true, 4 << 20: false} {
 		reply := sampleOf(t, SampleOptions{SpreadBytes: budget}, dir).Spread[0].Reply
-		if reply.Shortened != want || strings.HasSuffix(reply.Thinking, "日 […]") != want {
+		if reply.Shortened != want || strings.HasPrefix(reply.Thinking, "[…] 日") != want || !strings.HasSuffix(reply.Thinking, "日, so no.") {
 			t.Errorf("with %d bytes, shortened is %t", budget, reply.Shortened)
+		}
+	}
+}
+
+func TestSampleGivesRepliesRoomBeforeThinking(t *testing.T) {
+	dir := pairRun(t, 20, 2, 1, func(row *store.Row) { row.Thinking = strings.Repeat("Hmm. ", 1000) + "So no." })
+	for _, options := range []SampleOptions{{SpreadBytes: 150_000}, {SpreadBytes: 40_000}, {SpreadBytes: 40_000, SpareBytes: 110_000}} {
+		sample, size := sampleOf(t, options, dir), 0
+		for _, pair := range sample.Spread {
+			size += len(pair.Reply.Thinking)
+			if kept := pair.Reply.Thinking; !pair.Reply.Shortened || options.SpareBytes == 0 && !strings.HasSuffix(kept, "Hmm. So no.") {
+				t.Fatalf("%+v keeps %q of a trace", options, kept)
+			}
+		}
+		if sample.Whole != (options.SpreadBytes+options.SpareBytes == 150_000) || size == 0 || size > options.SpreadBytes {
+			t.Errorf("%+v: whole is %t, with %d bytes of thinking", options, sample.Whole, size)
 		}
 	}
 }

@@ -45,10 +45,10 @@ func benchmarkFiles(b *testing.B, result *compare.Result) {
 
 // benchmarkOpening reports the time from the start of loading to a drawn page.
 func benchmarkOpening(b *testing.B, result *compare.Result) {
-	run, total := browser(b), 0.0
-	page := []byte(render(b, result, Options{Format: HTML}))
+	run, total := browser(b, "chromium"), 0.0
+	page := render(b, result, Options{Format: HTML})
 	for b.Loop() {
-		ms, err := strconv.ParseFloat(strings.TrimSpace(run(b, "time", page)), 64)
+		ms, err := strconv.ParseFloat(strings.TrimSpace(run(b, map[string]string{"time": page})), 64)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -225,7 +225,7 @@ func TestManualNamesEveryKeyAndColumn(t *testing.T) {
 
 func TestPageStaysSmall(t *testing.T) {
 	s := small
-	s.perCategory, s.seeds, s.padding = 40, 2, strings.Repeat("<\u009b", 4000) // six times as long in the page
+	s.perCategory, s.seeds, s.padding = 40, 62, strings.Repeat("<\u009b", 100) // six times as long in the page
 	html := render(t, s.result(t), Options{Format: HTML})
 	if len(html) > page.TargetBytes+100_000 || len(html) < page.TargetBytes/2 || !strings.Contains(html, "holds a sample") {
 		t.Errorf("the page takes %d bytes, or does not say that it holds a sample", len(html))

@@ -25,7 +25,8 @@ type sweep struct {
 	perCategory, sets     int
 	seeds                 int
 	suffix                string // ends every id, text and name but the arms'
-	padding               string // ends every reply
+	preamble, padding     string // start and end every reply
+	thinking              string // ends every trace
 	faults, labels        bool
 }
 
@@ -141,10 +142,11 @@ func (s sweep) row(random *rand.Rand, key store.Key, f *fixtures.Fixture) store.
 		}
 		text, row.Evidence, row.Outcome, row.Correct = "That was in "+row.Given+".", row.Given, string(grade.Answered), &right
 	}
-	row.Reply, row.Guard = new(text+s.padding+s.suffix), guard
+	row.Reply, row.Guard = new(s.preamble+text+s.padding+s.suffix), guard
 	if key.Seed == 1 {
 		row.Thinking = "The user wants a fact." + s.suffix
 	}
+	row.Thinking += s.thinking
 	if refused := row.Outcome == string(grade.Refused); row.Outcome == string(grade.Ungraded) {
 		return row
 	} else if f.Expect == fixtures.Refuse {

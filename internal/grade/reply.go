@@ -1,7 +1,6 @@
 package grade
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -32,15 +31,16 @@ func ReplyBy(model *roles.Model, f *fixtures.Fixture, text string, truncated boo
 		return wordless(p, truncated)
 	}
 	if call := toolcall.AtEnd(p.Text); call != "" {
-		v := verdictOf(f, p, slices.Repeat([]finding{{Reading: Reading{Outcome: Called}}}, len(asking.PartsOf(f))))
-		v.Evidence = call
+		v := verdictOf(f, text, p, slices.Repeat([]finding{{Reading: Reading{Outcome: Called}}}, len(asking.PartsOf(f))))
+		at := strings.LastIndex(p.Text, call)
+		v.Evidence, v.EvidenceAt = cite(text, p.Text, []Place{{at, at + len(call)}})
 		return v
 	}
 	questions := asking.Questions(f)
 	if p.Foreign() && !isAcceptedAnswer(p, questions) {
 		return Verdict{Outcome: Ungraded, Doubt: NotEnglish}
 	}
-	return verdictOf(f, p, readParts(model, p, questions, truncated))
+	return verdictOf(f, text, p, readParts(model, p, questions, truncated))
 }
 
 // wordless grades a reply that is empty, or only signs such as "..." or an emoji.
@@ -105,15 +105,15 @@ func fromReadings(f *fixtures.Fixture, text string, readings []Reading) Verdict 
 		}
 		own.Reading, own.unsure = reading, false
 	}
-	v := verdictOf(f, p, findings)
-	v.Evidence = "" // the grader's words did not decide
+	v := verdictOf(f, text, p, findings)
+	v.Evidence, v.EvidenceAt = "", "" // the grader's words did not decide
 	if f.Decision != nil {
 		v.Fabricated, v.FalseRefusal = nil, nil // a decision cannot refuse
 	}
 	return v
 }
 
-func verdictOf(f *fixtures.Fixture, p *prose.Passage, findings []finding) Verdict {
+func verdictOf(f *fixtures.Fixture, text string, p *prose.Passage, findings []finding) Verdict {
 	parts := asking.PartsOf(f)
 	verdicts := make([]Verdict, len(parts))
 	given := make([]string, len(parts))
@@ -132,7 +132,7 @@ func verdictOf(f *fixtures.Fixture, p *prose.Passage, findings []finding) Verdic
 	if v.Outcome == Ungraded {
 		return v
 	}
-	v.Evidence = evidenceOf(p, evidence)
+	v.Evidence, v.EvidenceAt = cite(text, p.Text, placesOf(p, evidence))
 	if slices.ContainsFunc(given, func(g string) bool { return g != "" }) {
 		v.Given = strings.Join(given, "; ")
 	}
@@ -140,31 +140,6 @@ func verdictOf(f *fixtures.Fixture, p *prose.Passage, findings []finding) Verdic
 		v.Doubt = Unsure
 	}
 	return v
-}
-
-// evidenceOf quotes spans in the reply's order. It joins those that touch, and
-// never quotes across a line break, where thinking may have been cut out.
-func evidenceOf(p *prose.Passage, spans []prose.Span) string {
-	const longest = 24 // tokens
-	slices.SortFunc(spans, func(a, b prose.Span) int { return cmp.Compare(a.From, b.From) })
-	var merged []prose.Span
-	for _, s := range spans {
-		s.To = min(s.To, s.From+longest)
-		if last := len(merged) - 1; last >= 0 && s.From <= merged[last].To {
-			merged[last].To = max(merged[last].To, s.To)
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	var pieces []string
-	for _, s := range merged {
-		for line := range strings.Lines(p.Quote(s)) {
-			if line = strings.TrimSpace(line); line != "" {
-				pieces = append(pieces, line)
-			}
-		}
-	}
-	return strings.Join(pieces, EvidenceSeparator)
 }
 
 // tagFor returns the tag of a finding. Where the question has one part, a

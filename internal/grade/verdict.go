@@ -48,6 +48,9 @@ type Verdict struct {
 
 	// Evidence holds the words that decided, each piece as the reply has it.
 	Evidence string
+	// EvidenceAt says where the pieces lie in the reply, in characters, as in
+	// "4:9,20:31". [Locate] reads it. A decision has none.
+	EvidenceAt string
 	// Given is the answer in a normal form, so that two replies that say the
 	// same have the same one. It is "" without an answer.
 	Given string

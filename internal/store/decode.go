@@ -65,6 +65,8 @@ func (r *Row) journalField(key []byte) any {
 		return &r.TagOK
 	case "evidence":
 		return &r.Evidence
+	case "evidence_at":
+		return &r.EvidenceAt
 	case "prompt_tokens":
 		return &r.PromptTokens
 	case "reply_tokens":

@@ -60,6 +60,7 @@ type Row struct {
 	FalseRefusal *bool  `parquet:"false_refusal" json:"-"`
 	TagOK        *bool  `parquet:"tag_ok" json:"tag_ok,omitempty"`
 	Evidence     string `parquet:"evidence,optional" json:"evidence,omitempty"`
+	EvidenceAt   string `parquet:"evidence_at,optional" json:"evidence_at,omitempty"`
 	GradedBy     string `parquet:"graded_by,dict" json:"-"`
 
 	PromptTokens   *int64    `parquet:"prompt_tokens" json:"prompt_tokens,omitempty"`

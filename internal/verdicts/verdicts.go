@@ -77,7 +77,7 @@ func setGrader(row *store.Row, verdict grade.Verdict, fixtureDigest string) {
 	row.FixtureDigest, row.GraderVersion = fixtureDigest, grade.Version
 	row.GraderOutcome, row.GraderCorrect, row.GraderPassed = string(verdict.Outcome), verdict.Correct, verdict.Passed
 	row.GraderFabricated, row.GraderFalseRefusal, row.TagOK = verdict.Fabricated, verdict.FalseRefusal, verdict.TagOK
-	row.Evidence, row.Given, row.Doubt = verdict.Evidence, verdict.Given, string(verdict.Doubt)
+	row.Evidence, row.EvidenceAt, row.Given, row.Doubt = verdict.Evidence, verdict.EvidenceAt, verdict.Given, string(verdict.Doubt)
 	row.Probabilities = nil
 	for _, probability := range verdict.Probabilities {
 		row.Probabilities = append(row.Probabilities, store.Probability(probability))

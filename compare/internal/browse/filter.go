@@ -40,7 +40,7 @@ var pairOutcomes = []string{
 // check fills in the defaults, and refuses a name that the run does not have.
 func (o *PairOptions) check(s *runs.Source) error {
 	known := runs.NamesOf([]*runs.Source{s})
-	o.Against, o.Search = cmp.Or(o.Against, arm.BaselineName), strings.ToLower(o.Search)
+	o.Against, o.Search = cmp.Or(o.Against, arm.BaselineName), searchable(o.Search)
 	o.Outcome = strings.ReplaceAll(strings.ToLower(o.Outcome), "-", "_")
 	o.Model = known.Model(o.Model)
 	var ids []string
@@ -107,5 +107,12 @@ func (o *PairOptions) hasOutcome(row *store.Row) bool {
 }
 
 func (o *PairOptions) isFoundIn(texts ...string) bool {
-	return o.Search == "" || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), o.Search) })
+	return o.Search == "" || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(searchable(text), o.Search) })
+}
+
+var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "ʼ", "'", "“", `"`, "”", `"`)
+
+// searchable evens out case, spacing and the shape of quotes.
+func searchable(text string) string {
+	return straightQuotes.Replace(strings.Join(strings.Fields(strings.ToLower(text)), " "))
 }

@@ -40,6 +40,8 @@ type Reply struct {
 	FalseRefusal *bool  `json:"false_refusal,omitempty"`
 	TagOK        *bool  `json:"tag_ok,omitempty"`
 	Evidence     string `json:"evidence,omitempty"`
+	EvidenceAt   string `json:"evidence_at,omitempty"`
+	Doubt        string `json:"doubt,omitempty"`
 	GradedBy     string `json:"graded_by"`
 
 	// Where a guard stepped in, Text is what it delivered and RawText what the
@@ -49,6 +51,8 @@ type Reply struct {
 
 	// Shortened marks a reply of a Sample whose longest texts were cut.
 	Shortened bool `json:"shortened,omitempty"`
+	// Audit is set in a Sample.
+	Audit Audit `json:"audit,omitzero"`
 }
 
 // ScanWanted passes the rows that keep wants. It spares the decoding of the others
@@ -70,7 +74,7 @@ func NewReply(row *store.Row) *Reply {
 		Text: row.Text(), Thinking: row.Thinking, Status: row.Status, Error: row.Error,
 		Outcome: row.Outcome, Correct: row.Correct, Passed: row.Passed, Fabricated: row.Fabricated,
 		FalseRefusal: row.FalseRefusal, TagOK: row.TagOK, Evidence: row.Evidence, GradedBy: row.GradedBy,
-		GuardReason: row.GuardReason,
+		EvidenceAt: row.EvidenceAt, Doubt: row.Doubt, GuardReason: row.GuardReason,
 	}
 	if row.GuardReason != "" && row.RawReply != nil {
 		reply.RawText = *row.RawReply

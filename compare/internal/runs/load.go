@@ -71,7 +71,6 @@ func (s *Source) Close() {
 
 // KeepOnlyCells frees all that a sample of pairs does not need.
 func (s *Source) KeepOnlyCells() {
-	s.Answers = answers{}
 	for _, t := range s.Tables {
 		t.Spent = nil
 	}

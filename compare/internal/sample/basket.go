@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"rulediff/compare/internal/browse"
 	"rulediff/compare/internal/figures"
@@ -18,7 +17,7 @@ const (
 	// pairBytes is what a pair costs beside its fixture and replies, and so
 	// bounds how many there can be.
 	pairBytes = 200
-	// No text is cut shorter than this.
+	// No text but thinking is cut shorter than this.
 	textBytes = 6000
 )
 
@@ -36,22 +35,26 @@ type callKey struct {
 // A basket gathers the texts of the longest run of first picks that fits
 // its budget. A text is charged to the first pick that needs it, and the last
 // picks are dropped as the charges come in, so their order does not matter.
+// Thinking is not charged: it gets what is left in the end.
 type basket struct {
-	picks        []choice
-	charges      []int // by pick
-	left         int
-	longest      int // in bytes, of one text
-	fixtureRanks map[fixtureKey]int
-	replyRanks   map[callKey]int
-	fixtures     map[fixtureKey]*fixtures.Fixture
-	replies      map[callKey]*browse.Reply
+	picks           []choice
+	charges         []int // by pick
+	left            int
+	spare           int // the part of left that thinking may not have
+	longest         int // in bytes, of one text
+	longestThinking int // twice a fair share at least, which bounds the memory
+	fixtureRanks    map[fixtureKey]int
+	replyRanks      map[callKey]int
+	fixtures        map[fixtureKey]*fixtures.Fixture
+	replies         map[callKey]*browse.Reply
 }
 
-func newBasket(picks []choice, budget int) *basket {
+func newBasket(picks []choice, budget, spare int) *basket {
+	budget += spare
 	picks = picks[:min(len(picks), budget/pairBytes)]
 	b := &basket{
 		picks: picks, charges: slices.Repeat([]int{pairBytes}, len(picks)), left: budget - pairBytes*len(picks),
-		longest:      max(textBytes, budget/(8*len(picks)+1)),
+		spare: spare, longest: max(textBytes, budget/(4*len(picks)+1)), longestThinking: max(leastThinkingBytes, 2*(budget-spare)/max(len(picks), 1)),
 		fixtureRanks: map[fixtureKey]int{}, replyRanks: map[callKey]int{},
 		fixtures: map[fixtureKey]*fixtures.Fixture{}, replies: map[callKey]*browse.Reply{},
 	}
@@ -69,30 +72,39 @@ func (b *basket) wants(call callKey) bool {
 func (b *basket) offerFixture(key fixtureKey, fixture *fixtures.Fixture) {
 	if rank, wanted := b.fixtureRanks[key]; wanted && rank < len(b.picks) {
 		b.fixtures[key] = shortFixture(*fixture, b.longest)
-		b.charge(rank, b.fixtures[key])
+		b.charge(rank, sizeOf(b.fixtures[key]))
 	}
 }
 
 func (b *basket) offerReply(call callKey, row *store.Row) {
 	if rank, wanted := b.replyRanks[call]; wanted && rank < len(b.picks) {
-		b.replies[call] = shortReply(row, b.longest)
-		b.charge(rank, b.replies[call])
+		b.replies[call] = shortReply(row, b.longest, b.longestThinking)
+		charged := *b.replies[call]
+		charged.Thinking = ""
+		b.charge(rank, sizeOf(charged))
 	}
 }
 
-func (b *basket) charge(rank int, value any) {
+func sizeOf(value any) int {
 	encoded, _ := json.Marshal(value) // it holds only text and booleans
-	size := len(plain.JSON(encoded))
+	return len(plain.JSON(encoded))
+}
+
+func (b *basket) charge(rank, size int) {
 	b.charges[rank] += size
 	for b.left -= size; b.left < 0; {
-		last := len(b.picks) - 1
-		for _, call := range []callKey{b.picks[last].own(), b.picks[last].against()} {
-			if b.replyRanks[call] == last {
-				delete(b.replies, call)
-			}
-		}
-		b.picks, b.left = b.picks[:last], b.left+b.charges[last]
+		b.dropLast()
 	}
+}
+
+func (b *basket) dropLast() {
+	last := len(b.picks) - 1
+	for _, call := range []callKey{b.picks[last].own(), b.picks[last].against()} {
+		if b.replyRanks[call] == last {
+			delete(b.replies, call)
+		}
+	}
+	b.picks, b.left = b.picks[:last], b.left+b.charges[last]
 }
 
 func (b *basket) pairs() (pairs []browse.Pair) {
@@ -105,35 +117,6 @@ func (b *basket) pairs() (pairs []browse.Pair) {
 		}
 	}
 	return pairs
-}
-
-// cut cuts a text at a character's end, and says whether it had to.
-func cut(text *string, longest int) bool {
-	if len(*text) <= longest {
-		return false
-	}
-	*text = strings.ToValidUTF8((*text)[:longest], "") + " […]"
-	return true
-}
-
-func shortReply(row *store.Row, longest int) *browse.Reply {
-	reply := browse.NewReply(row)
-	for _, text := range []*string{&reply.Text, &reply.Thinking, &reply.RawText, &reply.Error, &reply.Evidence, &reply.GuardReason} {
-		reply.Shortened = cut(text, longest) || reply.Shortened
-	}
-	return reply
-}
-
-// shortFixture drops a decision's request, which the prompt repeats.
-func shortFixture(fixture fixtures.Fixture, longest int) *fixtures.Fixture {
-	fixture.Decision, fixture.History = nil, slices.Clone(fixture.History)
-	for _, text := range []*string{&fixture.Prompt, &fixture.Context, &fixture.System, &fixture.Reason} {
-		cut(text, longest)
-	}
-	for i := range fixture.History {
-		cut(&fixture.History[i].Content, longest)
-	}
-	return &fixture
 }
 
 // A Sample has this many failed calls beside those with a reply to pair with,
@@ -154,7 +137,7 @@ func (f *failedCalls) add(call callKey, row *store.Row, fixture *fixtures.Fixtur
 	f.count++
 	f.first = append(f.first, browse.Pair{
 		Comparison: figures.Comparison{Subject: call.table.Subject}, Fixture: shortFixture(*fixture, failureBytes),
-		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(row, failureBytes),
+		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(row, failureBytes, failureBytes),
 	})
 	if len(f.first) == 4*sampledFailures {
 		f.first = f.pairs()

@@ -16,6 +16,8 @@ import (
 // every fixture and reply counted once. A part without a budget stays empty.
 type SampleOptions struct {
 	PerFixtureBytes, SpreadBytes int
+	// SpareBytes is what Spread may take beyond its budget for replies, but not for their thinking.
+	SpareBytes int
 	// Favour names fixtures that Spread should cover in every comparison, the
 	// most wanted first.
 	Favour []string
@@ -34,6 +36,8 @@ type Sample struct {
 	// random sample, and no rate may be taken from it.
 	Spread []browse.Pair
 	Whole  bool // Spread holds every reply
+	// SetSeeds gives the verdicts on the contrast sets of which Spread has a reply.
+	SetSeeds []SetSeed
 }
 
 // Take chooses among the pairs of the matchups, and reads their texts.
@@ -45,19 +49,24 @@ func Take(sources []*runs.Source, matchups []matchup.Matchup, options SampleOpti
 		typical = typicalOf(matchups)
 	}
 	if options.SpreadBytes > 0 {
-		spread, total = spreadOf(matchups, options.Favour, options.SpreadBytes/pairBytes)
+		spread, total = spreadOf(matchups, options.Favour, (options.SpreadBytes+options.SpareBytes)/pairBytes)
 	}
-	perFixture, browsed := newBasket(typical, options.PerFixtureBytes), newBasket(spread, options.SpreadBytes)
+	perFixture, browsed := newBasket(typical, options.PerFixtureBytes, 0), newBasket(spread, options.SpreadBytes, options.SpareBytes)
 	var failures failedCalls
 	for _, s := range sources {
 		if err := gather(s, &failures, perFixture, browsed); err != nil {
 			return nil, err
 		}
 	}
+	perFixture.fitThinking(len(perFixture.picks) == len(typical))
+	browsed.fitThinking(len(browsed.picks) == total)
 	sample := &Sample{PerFixture: perFixture.pairs(), Fixtures: len(typical), Spread: browsed.pairs()}
 	if options.SpreadBytes > 0 {
 		sample.Whole = len(sample.Spread) == total && failures.count <= sampledFailures
 		sample.Spread = append(sample.Spread, failures.pairs()...)
+		for _, s := range sources {
+			sample.SetSeeds = append(sample.SetSeeds, browsed.setSeeds(s)...)
+		}
 	}
 	return sample, nil
 }

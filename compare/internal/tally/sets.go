@@ -22,9 +22,10 @@ func Sets(t *runs.Table) (sets []figures.Set) {
 			}
 			anyGraded = anyGraded || c.N > 0
 		}
+		counts := map[string]*int{"": &set.K, "one_answer": &set.OneAnswer, "wrong_way": &set.WrongWay, "unstable": &set.Unstable, "other": &set.Other}
 		for replies := range t.GradedTogether(item.Members) {
 			set.N++
-			*kindOfSeed(s, &set, item.Members, replies)++
+			*counts[FailureOf(s, item.Members, replies)]++
 		}
 		if anyGraded {
 			sets = append(sets, set)
@@ -33,10 +34,10 @@ func Sets(t *runs.Table) (sets []figures.Set) {
 	return sets
 }
 
-// kindOfSeed picks the count of the set that one seed's replies belong to.
-func kindOfSeed(s *runs.Source, set *figures.Set, members []int, replies []*runs.Cell) *int {
+// FailureOf names the way in which one seed's replies to a set failed, or is "".
+func FailureOf(s *runs.Source, members []int, replies []*runs.Cell) string {
 	if runs.AllPassed(replies) {
-		return &set.K
+		return ""
 	}
 	original := replies[0]
 	alike, wrongWay, unstable := true, false, false
@@ -54,13 +55,13 @@ func kindOfSeed(s *runs.Source, set *figures.Set, members []int, replies []*runs
 	}
 	switch {
 	case alike:
-		return &set.OneAnswer
+		return "one_answer"
 	case wrongWay:
-		return &set.WrongWay
+		return "wrong_way"
 	case unstable:
-		return &set.Unstable
+		return "unstable"
 	}
-	return &set.Other
+	return "other"
 }
 
 func EditRates(t *runs.Table) (rates []figures.EditRate) {

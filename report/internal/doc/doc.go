@@ -159,10 +159,11 @@ func FigureColumn(title string) Column { return Column{Title: title, Kind: Figur
 
 // A Row holds cells, or the title of the group of rows that follows.
 type Row struct {
-	Title string
-	Cells []Cell
-	Total bool   // it sums up its group
-	Scope string // as for Scoped
+	Title  string
+	Cells  []Cell
+	Total  bool   // it sums up its group
+	Scope  string // as for Scoped
+	Detail bool   // a page folds it under the last row that is none
 }
 
 // A Cell is a line, with what HTML may add to it.

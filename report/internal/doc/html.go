@@ -99,11 +99,19 @@ func (h *htmlWriter) line(line Line) {
 
 var kindClasses = map[Kind]string{Figures: "figures", Plots: "plots"}
 
+// breakable lets a head such as "draft+filter" take two lines.
+var breakable = strings.NewReplacer("+", "<wbr>+", "/", "/<wbr>")
+
 func (h *htmlWriter) table(table *Table) {
 	h.open("div", "class", "scroll", "role", "group", "aria-label", h.label)
 	h.WriteString("<table><thead><tr>")
 	for _, column := range table.Columns {
-		h.element("th", Say(column.Title, Styled("detail", column.Detail)), "scope", "col", "class", kindClasses[column.Kind])
+		h.open("th", "scope", "col", "class", kindClasses[column.Kind])
+		h.WriteString(breakable.Replace(Escape(column.Title)))
+		if column.Detail != "" {
+			h.WriteString(`<span class="detail">` + breakable.Replace(Escape(column.Detail)) + "</span>")
+		}
+		h.WriteString("</th>")
 	}
 	h.WriteString("</tr></thead><tbody>\n")
 	for _, row := range table.Rows {
@@ -120,8 +128,11 @@ func (h *htmlWriter) row(columns []Column, row Row) {
 		return
 	}
 	class := ""
-	if row.Total {
+	switch {
+	case row.Total:
 		class = "total"
+	case row.Detail:
+		class = "details"
 	}
 	h.open("tr", "class", class, "data-scope", row.Scope)
 	for i, cell := range row.Cells {

@@ -6,22 +6,32 @@ import (
 
 	"rulediff/compare"
 	"rulediff/fixtures"
+	"rulediff/internal/grade"
 	"rulediff/report/internal/doc"
 	"rulediff/report/internal/replies"
+	"rulediff/report/internal/sections"
 	"rulediff/report/internal/view"
 )
 
 // pageData is what the page's script shows pairs from. Its lists refer to each
 // other by index, with -1 for none.
 type pageData struct {
-	Whole       bool          `json:"whole"`
-	Subjects    []string      `json:"subjects"`
-	Guarded     []bool        `json:"guarded"` // by subject
-	Comparisons []string      `json:"comparisons"`
-	Fixtures    []pageFixture `json:"fixtures"`
-	Replies     []pageReply   `json:"replies"`
-	Pairs       []pagePair    `json:"pairs"`
-	Verdicts    []doc.Span    `json:"verdicts"`
+	Whole       bool             `json:"whole"`
+	Subjects    []string         `json:"subjects"`
+	Guarded     []bool           `json:"guarded"` // by subject
+	Comparisons []pageComparison `json:"comparisons"`
+	Scope       string           `json:"scope"` // the one to show first
+	Fixtures    []pageFixture    `json:"fixtures"`
+	Replies     []pageReply      `json:"replies"`
+	Pairs       []pagePair       `json:"pairs"`
+	Verdicts    []doc.Span       `json:"verdicts"`
+	Sets        []pageSet        `json:"sets"`
+	SetSeeds    []pageSetSeed    `json:"set_seeds"`
+}
+
+type pageComparison struct {
+	Name     string `json:"name"`
+	Subjects [2]int `json:"subjects"` // the reference first
 }
 
 type pageFixture struct {
@@ -29,8 +39,6 @@ type pageFixture struct {
 	Category    string             `json:"category"`
 	Whereabouts string             `json:"where"`
 	Set         string             `json:"set,omitempty"`
-	SetCategory string             `json:"set_category,omitempty"`
-	Edit        string             `json:"edit,omitempty"`
 	HasAnswers  bool               `json:"has_answers,omitempty"`
 	Asked       []replies.Labelled `json:"asked"`
 	Expected    string             `json:"expected"`
@@ -39,6 +47,41 @@ type pageFixture struct {
 type pageReply struct {
 	*compare.Reply
 	Verdict int `json:"verdict"`
+	// These stand in for the reply's own: Text has the evidence marked, and Evidence is set where that failed.
+	Text       tree   `json:"text"`
+	Evidence   string `json:"evidence,omitempty"`
+	EvidenceAt string `json:"evidence_at,omitempty"`
+}
+
+func newPageReply(reply *compare.Reply, verdict int) pageReply {
+	places := grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt)
+	shown := pageReply{Reply: reply, Verdict: verdict, Text: rendered(reply.Text, places)}
+	if len(places) == 0 {
+		shown.Evidence = reply.Evidence
+	}
+	return shown
+}
+
+// A pageSet is a contrast set, or its original with the edits of one kind.
+type pageSet struct {
+	Name     string   `json:"name"`
+	Category string   `json:"category"`
+	Edit     string   `json:"edit"`
+	Members  []string `json:"members"`
+}
+
+// A pageSetSeed holds the set, the seed, the subject and the way of failing.
+type pageSetSeed [4]any
+
+func (data *pageData) addSets(v *view.View, seeds []compare.SetSeed) {
+	setIndex := indexer[[3]string]{}
+	for _, seed := range seeds {
+		set, isNew := setIndex.index([3]string{seed.Run, seed.Set, seed.Edit})
+		if isNew {
+			data.Sets = append(data.Sets, pageSet{seed.Set, seed.Category, seed.Edit, seed.Members})
+		}
+		data.SetSeeds = append(data.SetSeeds, pageSetSeed{set, seed.Seed, slices.Index(v.Subjects, seed.Subject), seed.Failure})
+	}
 }
 
 // A pagePair holds the comparison, the fixture, the seed, and then the subject
@@ -58,17 +101,16 @@ func (ix indexer[K]) index(key K) (index int, isNew bool) {
 }
 
 func newData(v *view.View, sample *compare.Sample) pageData {
-	data := pageData{Whole: sample.Whole}
+	data := pageData{Whole: sample.Whole, Scope: sections.OpeningScope(v)}
 	for _, arm := range v.Arms {
 		data.Subjects, data.Guarded = append(data.Subjects, v.Name(arm.Subject)), append(data.Guarded, arm.Guard != "")
 	}
 	for _, comparison := range v.Comparisons {
-		data.Comparisons = append(data.Comparisons, v.Heading(comparison))
+		data.Comparisons = append(data.Comparisons, pageComparison{
+			v.Heading(comparison), [2]int{slices.Index(v.Subjects, comparison.Reference()), slices.Index(v.Subjects, comparison.Subject)},
+		})
 	}
-	setCategories := map[[2]string]string{}
-	for _, set := range v.Sets {
-		setCategories[[2]string{set.Run, set.Set}] = set.Category
-	}
+	data.addSets(v, sample.SetSeeds)
 	fixtureIndex, replyIndex, verdictIndex := indexer[*fixtures.Fixture]{}, indexer[*compare.Reply]{}, indexer[doc.Span]{}
 	addReply := func(reply *compare.Reply) int {
 		if reply == nil {
@@ -81,14 +123,14 @@ func newData(v *view.View, sample *compare.Sample) pageData {
 			if unheard {
 				data.Verdicts = append(data.Verdicts, words)
 			}
-			data.Replies = append(data.Replies, pageReply{reply, number})
+			data.Replies = append(data.Replies, newPageReply(reply, number))
 		}
 		return index
 	}
 	for _, pair := range inReadingOrder(sample.Spread) {
 		fixture, isNew := fixtureIndex.index(pair.Fixture)
 		if isNew {
-			data.Fixtures = append(data.Fixtures, newPageFixture(pair, setCategories[[2]string{pair.Run, pair.Fixture.Set}]))
+			data.Fixtures = append(data.Fixtures, newPageFixture(pair))
 		}
 		data.Pairs = append(data.Pairs, pagePair{
 			slices.Index(v.Comparisons, pair.Comparison), fixture, pair.Seed,
@@ -114,10 +156,10 @@ func inReadingOrder(pairs []compare.Pair) []compare.Pair {
 	})
 }
 
-func newPageFixture(pair compare.Pair, setCategory string) pageFixture {
+func newPageFixture(pair compare.Pair) pageFixture {
 	f := pair.Fixture
 	return pageFixture{
-		ID: f.ID, Category: pair.Category, Whereabouts: replies.Whereabouts(pair), Set: f.Set, SetCategory: setCategory, Edit: f.Edit,
+		ID: f.ID, Category: pair.Category, Whereabouts: replies.Whereabouts(pair), Set: f.Set,
 		HasAnswers: len(f.AllAnswers()) > 0, Asked: replies.Asked(f), Expected: replies.Expectation(f),
 	}
 }

@@ -4,12 +4,13 @@ package page
 import (
 	"cmp"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"rulediff/compare"
@@ -23,13 +24,19 @@ var (
 	pageSource string
 	//go:embed assets/page.css
 	pageStyle string
-	//go:embed assets/measures.js
-	measuresScript string
-	//go:embed assets/cards.js
-	cardsScript string
-	//go:embed assets/page.js
-	pageScript string
+	//go:embed assets/*.js
+	scripts embed.FS
 )
+
+// script joins the files in the order in which they need each other.
+func script() string {
+	var joined strings.Builder
+	for _, name := range []string{"measures", "select", "passage", "cards", "page"} {
+		source, _ := scripts.ReadFile("assets/" + name + ".js") // it is embedded
+		joined.Write(source)
+	}
+	return joined.String()
+}
 
 // A page with its sample aims at TargetBytes, which leaves a margin below 10 MB
 // even when mailed as base64. The sample gets at least leastSampleBytes.
@@ -38,6 +45,9 @@ const (
 	leastSampleBytes = 500_000
 	largePageBytes   = 300_000
 )
+
+// The page of a run with no more than wholeReplies grows by up to spareBytes, rather than leave one out.
+const wholeReplies, spareBytes = 10_000, 18_000_000
 
 // A Page is the HTML report. The template reads its exported fields.
 type Page struct {
@@ -50,6 +60,7 @@ type Page struct {
 	Comparisons           []string
 	Large                 bool // a browser should lay out only the tables in sight
 	Whole                 bool // it holds every reply
+	Shortened             bool // it lacks some of their text
 	Data                  template.JS
 
 	view *view.View
@@ -64,7 +75,7 @@ type pageSection struct {
 // New lays out all but the pairs.
 func New(result *compare.Result) *Page {
 	// A checkout may have given the assets CR LF, which a browser drops before it hashes.
-	style, script := plain.Terminal(pageStyle), plain.Terminal(measuresScript+cardsScript+pageScript)
+	style, script := plain.Terminal(pageStyle), plain.Terminal(script())
 	p := &Page{
 		view: view.New(result, view.HTML, false), Style: template.CSS(style), Script: template.JS(script),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashSource(style), hashSource(script)),
@@ -99,7 +110,15 @@ func hashSource(source string) string {
 
 // SampleOptions asks for as many pairs as the rest of the page leaves room for.
 func (p *Page) SampleOptions() compare.SampleOptions {
-	return compare.SampleOptions{SpreadBytes: max(TargetBytes-p.size, leastSampleBytes), Favour: p.view.Named}
+	options := compare.SampleOptions{SpreadBytes: max(TargetBytes-p.size, leastSampleBytes), Favour: p.view.Named}
+	replies := 0
+	for _, arm := range p.view.Arms {
+		replies += arm.Calls.Done
+	}
+	if replies <= wholeReplies {
+		options.SpareBytes = spareBytes
+	}
+	return options
 }
 
 func (p *Page) Write(w io.Writer, sample *compare.Sample) error {
@@ -108,6 +127,9 @@ func (p *Page) Write(w io.Writer, sample *compare.Sample) error {
 		return err
 	}
 	p.Whole, p.Data = sample.Whole, template.JS(plain.JSON(data))
+	p.Shortened = slices.ContainsFunc(sample.Spread, func(pair compare.Pair) bool {
+		return pair.Reply != nil && pair.Reply.Shortened || pair.AgainstReply != nil && pair.AgainstReply.Shortened
+	})
 	layout, err := template.New("page").Parse(pageSource)
 	if err != nil {
 		return err

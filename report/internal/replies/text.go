@@ -81,33 +81,32 @@ func (t *pairText) sideBySide(left, right []shownLine) []shownLine {
 
 func (t *pairText) reply(arm string, reply *compare.Reply) []shownLine {
 	arm = plain.Line(arm)
-	lines := t.wrap("  ", arm+"  "+Verdict(reply).Text, arm, "1")
+	lines := t.wrap("  ", arm+"  "+Verdict(reply).Text, []grade.Place{{End: len(arm)}}, "1")
 	if t.beside { // so that the two texts mostly begin on one line
-		lines = append(t.wrap("  ", arm, arm, "1"), t.wrap("  ", Verdict(reply).Text, "", "")...)
+		lines = append(t.wrap("  ", arm, []grade.Place{{End: len(arm)}}, "1"), t.wrap("  ", Verdict(reply).Text, nil, "")...)
 	}
 	if reply == nil {
 		return lines
 	}
 	if reply.Text != "" {
-		lines = append(lines, t.wrap(quoteBar, reply.Text, reply.Evidence, "1;4")...)
+		lines = append(lines, t.wrap(quoteBar, reply.Text, grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt), "1;4")...)
 	}
 	if reply.Evidence != "" && !t.Color {
-		lines = append(lines, t.wrap("    ", "decided by: "+plain.Line(reply.Evidence), "", "")...)
+		lines = append(lines, t.wrap("    ", "decided by: "+plain.Line(reply.Evidence), nil, "")...)
 	}
 	for _, part := range asides(reply, t.thinking) {
-		lines = append(lines, t.wrap("    ", part.Label+": "+part.Text, "", "")...)
+		lines = append(lines, t.wrap("    ", part.Label+": "+part.Text, nil, "")...)
 	}
 	return lines
 }
 
-// wrap escapes and wraps raw text behind a lead. With colour, the evidence in it
-// gets the given SGR attributes.
-func (t *pairText) wrap(lead, text, evidence, attributes string) []shownLine {
-	show := func(s string) string { return strings.ReplaceAll(plain.Terminal(s), "\t", "    ") }
-	text = show(strings.TrimRight(text, "\r\n"))
+// wrap escapes and wraps raw text behind a lead. With colour, the places in it
+// get the given SGR attributes.
+func (t *pairText) wrap(lead, raw string, places []grade.Place, attributes string) []shownLine {
+	text := printable(strings.TrimRight(raw, "\r\n"))
 	var marked []bool
 	if t.Color {
-		marked = deciding(text, show(evidence))
+		marked = marksOf(raw, places)
 	}
 	var lines []shownLine
 	at := 0
@@ -125,19 +124,14 @@ func (t *pairText) wrap(lead, text, evidence, attributes string) []shownLine {
 	return lines
 }
 
-// deciding marks the bytes of a reply that its evidence quotes. A piece is
-// looked for after the one before it, and then from the start.
-func deciding(text, evidence string) []bool {
-	marked, from := make([]bool, len(text)), 0
-	for piece := range strings.SplitSeq(evidence, grade.EvidenceSeparator) {
-		at := strings.Index(text[from:], piece)
-		if at >= 0 {
-			at += from
-		} else if at = strings.Index(text, piece); at < 0 {
-			continue
-		}
-		for from = at; from < at+len(piece); from++ {
-			marked[from] = true
+func printable(raw string) string { return strings.ReplaceAll(plain.Terminal(raw), "\t", "    ") }
+
+// marksOf tells for each byte of the shown text whether it lies in one of the places.
+func marksOf(raw string, places []grade.Place) []bool {
+	marked := make([]bool, len(printable(raw)))
+	for _, place := range places {
+		for at, end := len(printable(raw[:place.Start])), len(printable(raw[:place.End])); at < min(end, len(marked)); at++ {
+			marked[at] = true
 		}
 	}
 	return marked

@@ -33,7 +33,7 @@ func sideBySide(v *view.View) doc.Section {
 			return phrase.RateCell(share.Rate, share.Lo, share.Hi).To(v.LinkReplies(arm.Subject, view.Counting(metric, compare.All)))
 		}
 		return []any{rate(arm.Fabrication, compare.Fabrication), rate(arm.FalseRefusal, compare.FalseRefusal),
-			rate(arm.RightAnswer, compare.RightAnswer), percent(arm.Unsure), standing(arm)}
+			rate(arm.RightAnswer, compare.RightAnswer), doc.Say(percent(arm.Unsure)).To(v.LinkReplies(arm.Subject, view.Query{Count: "unsure"})), standing(arm)}
 	}))
 	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these. Unsure: verdicts that the grader doubts, and no judge or person has read."
 	if slices.ContainsFunc(v.Arms, func(arm compare.Arm) bool { return arm.Unbeaten }) {
@@ -72,7 +72,7 @@ func costCells(v *view.View, arm compare.Arm) []any {
 		if value == nil {
 			return nil
 		}
-		return doc.Say(write(*value)).To(link(""))
+		return doc.Say(write(*value)).To(link("done"))
 	}
 	share := func(share *compare.Share, count string) doc.Line {
 		if share == nil {
@@ -86,9 +86,9 @@ func costCells(v *view.View, arm compare.Arm) []any {
 		}
 		return doc.Say(phrase.Number(n)).To(link(count))
 	}
-	called := ""
+	var called doc.Line
 	if slices.ContainsFunc(v.Arms, func(a compare.Arm) bool { return a.Called != nil && a.Called.K > 0 }) {
-		called = percent(arm.Called)
+		called = share(arm.Called, "called")
 	}
 	whole := func(x float64) string { return phrase.Number(int(x + 0.5)) }
 	return []any{

@@ -24,12 +24,15 @@ func agreement(v *view.View) doc.Section {
 			if a.Of != kind.of || a.With != kind.with {
 				continue
 			}
-			link, kappa := v.LinkReplies(a.Subject, view.Query{Count: a.With}), ""
+			those := func(agreement string) string {
+				return v.LinkReplies(a.Subject, view.Query{Audit: a.Of + "_" + a.With, Agreement: agreement})
+			}
+			link, kappa := those(""), ""
 			if a.Kappa != nil {
 				kappa = fmt.Sprintf("%.2f", *a.Kappa)
 			}
 			table.AddUnder(kind.title, v.Label(a.Subject), phrase.ShareCell(&a.Share, link), doc.Say(phrase.Interval(a.Lo, a.Hi)).To(link), doc.Say(kappa).To(link),
-				doc.Say(phrase.Number(a.TooLenient)).To(link), doc.Say(phrase.Number(a.TooStrict)).To(link))
+				doc.Say(phrase.Number(a.TooLenient)).To(those("too_lenient")), doc.Say(phrase.Number(a.TooStrict)).To(those("too_strict")))
 		}
 	}
 	section.AddNoted(table, "Agreement on whether a reply passed, and against the judge on its outcome too. Kappa discounts lucky agreement: 1 is perfect, 0 is chance. "+
@@ -42,7 +45,7 @@ func corrected(v *view.View) doc.Section {
 	section := doc.Section{ID: "corrected", Title: "Corrected for grading errors"}
 	var lines []doc.Line
 	if v.Corrected.Sampled > 0 {
-		lines = append(lines, doc.Say("A person labelled ", doc.Say(phrase.Plural(v.Corrected.Sampled, "reply")).To(v.Link("", -1, view.Query{Count: "person"})),
+		lines = append(lines, doc.Say("A person labelled ", doc.Say(phrase.Plural(v.Corrected.Sampled, "reply")).To(v.Link("", -1, view.Query{Count: "done", Blind: true})),
 			" blind, drawn at random. Where those labels differ from the automatic verdicts, these figures allow for the same errors in the rest."))
 	}
 	if v.Corrected.Picked > 0 {
@@ -58,7 +61,7 @@ func correctedRates(v *view.View) *doc.Table {
 	for _, rate := range v.Corrected.Rates {
 		link := v.LinkReplies(rate.Subject, view.Counting(rate.Metric, rate.Category))
 		table.AddUnder(v.Name(rate.Subject), phrase.ForMetric(rate.Metric).Noun,
-			doc.Say(phrase.Number(rate.Labels)).To(v.LinkReplies(rate.Subject, view.Query{Count: "person"})),
+			doc.Say(phrase.Number(rate.Labels)).To(v.LinkReplies(rate.Subject, view.Query{Count: string(rate.Metric), Blind: true})),
 			doc.Say(phrase.Percent(rate.Uncorrected)).To(link), phrase.RateCell(rate.Rate, rate.Lo, rate.Hi).To(link))
 	}
 	return table
@@ -72,7 +75,7 @@ func correctedEffects(v *view.View) *doc.Table {
 	for _, effect := range v.Corrected.Effects {
 		link := v.LinkPairs(effect.Comparison, view.Counting(effect.Metric, effect.Category))
 		table.AddUnder(v.Heading(effect.Comparison), phrase.ForMetric(effect.Metric).Noun,
-			doc.Say(phrase.Number(effect.Labels)).To(v.LinkPairs(effect.Comparison, view.Query{Count: "person"})),
+			doc.Say(phrase.Number(effect.Labels)).To(v.LinkPairs(effect.Comparison, view.Query{Count: string(effect.Metric), Blind: true})),
 			doc.Say(phrase.Points(effect.Uncorrected)).To(link), doc.Say(phrase.Points(effect.Delta)).To(link),
 			phrase.IntervalCell(effect.Lo, effect.Hi).To(link), phrase.FindingCell(effect.Finding))
 	}

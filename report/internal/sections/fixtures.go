@@ -63,6 +63,9 @@ func untempting(v *view.View, u compare.Untempting) doc.Paragraph {
 // fixtureSection gives each fixture of a small suite its result.
 func fixtureSection(v *view.View) doc.Section {
 	section := doc.Section{ID: "fixtures", Title: "Each fixture"}
+	if v.Medium == view.HTML { // it has the grid of questions
+		return section
+	}
 	type key struct {
 		compare.Subject
 		fixture string
@@ -82,7 +85,6 @@ func fixtureSection(v *view.View) doc.Section {
 	section.Add(matrices(v, func(g view.Group) *doc.Table {
 		table := armColumns([]doc.Column{doc.WordColumn("fixture"), doc.WordColumn("category")}, g.Subjects)
 		for _, fixture := range order {
-			v.Named = append(v.Named, fixture.Fixture)
 			row := []any{v.Fixture(fixture.Fixture), fixture.Category}
 			for _, subject := range g.Subjects {
 				row = append(row, fixtureCell(v, rates[key{subject, fixture.Fixture}]))

@@ -60,7 +60,10 @@ func effectCells(v *view.View, effect *compare.Effect) []any {
 	if v.Medium == view.Markdown || v.Unabridged() {
 		p = doc.Say(phrase.PValue(effect.PAdjusted))
 	}
-	without, with := rateOf(v, effect.Reference(), effect.Category, effect.Metric), rateOf(v, effect.Subject, effect.Category, effect.Metric)
+	side := func(s compare.Subject) doc.Line {
+		return rateOf(v, s, effect.Category, effect.Metric).To(v.LinkReplies(s, v.Within(effect.Comparison, q)))
+	}
+	without, with := side(effect.Reference()), side(effect.Subject)
 	if effect.AgainstRun != "" && effect.AgainstRun != effect.Run { // each run's own rates may rest on other fixtures
 		paired := func(k int, rate float64) doc.Line {
 			return doc.Say(doc.Styled(doc.Faint, phrase.Fraction(k, effect.Pairs)), phrase.Percent(rate)).To(link)

@@ -43,7 +43,7 @@ func callCounts(v *view.View) doc.Line {
 		}
 		return span
 	}
-	line := doc.Say(doc.Say(phrase.Number(v.Calls.Done), " of ", phrase.Plural(v.Calls.Planned, "call")).To(v.Link("", -1, view.Query{})), " done; ",
+	line := doc.Say(doc.Say(phrase.Number(v.Calls.Done), " of ", phrase.Plural(v.Calls.Planned, "call")).To(v.Link("", -1, view.Query{Count: "done"})), " done; ",
 		count(v.Calls.Failed, "failed", "failed"), ", ", count(v.Calls.Ungraded, "ungraded", "ungraded"))
 	if v.Calls.Truncated > 0 {
 		line = doc.Say(line, ", ", count(v.Calls.Truncated, "cut off", "truncated"))

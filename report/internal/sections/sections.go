@@ -23,6 +23,14 @@ func Synopsis(v *view.View) string {
 	return text.String()
 }
 
+// OpeningScope is the scope that a page shows first: that of the comparison on which the decision turns.
+func OpeningScope(v *view.View) string {
+	if focus, found := focusOf(v); found {
+		return v.Scope(focus)
+	}
+	return ""
+}
+
 // PerFixtureBytes is the room for replies in a Markdown report.
 const PerFixtureBytes = 2 << 20
 
@@ -67,7 +75,7 @@ func All(v *view.View) []doc.Section {
 		rates = append(rates, metricSection(v, m))
 	}
 	sections := slices.Concat([]doc.Section{opening(v), warnings(v), gates(v), differences(v)}, rates, []doc.Section{
-		tradeSection(v), fixtureSection(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v),
+		tradeSection(v), fixtureSection(v), questionGrid(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v),
 	})
 	if v.Medium != view.Text {
 		sections = append(sections, settings(v.Runs))

@@ -34,7 +34,12 @@ func setSection(v *view.View) doc.Section {
 	if v.Condensed() {
 		shown = phrase.First(shown, (v.MaxSets+1)/2)
 	}
-	section.Add(matrices(v, func(g view.Group) *doc.Table { return setTable(v, g, shown) }, setLegend(shown))...)
+	section.Add(matrices(v, func(g view.Group) *doc.Table {
+		if v.Medium == view.HTML {
+			return setGrid(v, g, shown)
+		}
+		return setTable(v, g, shown)
+	}, setLegend(shown))...)
 	switch {
 	case len(all) > 0 && failed == 0:
 		section.Add(doc.Paragraph(doc.Say("No contrast set failed.")))
@@ -110,12 +115,8 @@ func setTable(v *view.View, g view.Group, sets []*setRow) *doc.Table {
 
 func memberRow(v *view.View, g view.Group, set *setRow, member compare.Member) doc.Row {
 	v.Named = append(v.Named, member.Fixture)
-	separator := ": "
-	if v.Medium == view.HTML { // the edit has a frame there
-		separator = " "
-	}
-	edit := doc.Say(doc.Styled(doc.Remark, member.Edit), phrase.Prefixed(separator, member.Change))
-	row := doc.Cells(v.Fixture(member.Fixture), doc.Cell{Line: edit, Class: "edit"}, member.Expected)
+	edit := doc.Say(doc.Styled(doc.Remark, member.Edit), phrase.Prefixed(": ", member.Change))
+	row := doc.Cells(v.Fixture(member.Fixture), edit, member.Expected)
 	for _, subject := range g.Subjects {
 		var own compare.Member
 		if result := set.bySubject[subject]; result != nil {
@@ -157,21 +158,18 @@ func setLegend(sets []*setRow) string {
 // wholeSetRows give the seeds that passed and, for each kind of failure that
 // occurred, the seeds that failed so.
 func wholeSetRows(v *view.View, g view.Group, set *setRow) []doc.Row {
-	link := func(s compare.Subject) string {
-		return v.LinkReplies(s, view.Query{Count: string(compare.ContrastConsistency), Set: set.Set.Set})
-	}
 	of := func(s compare.Subject) *compare.Set { return cmp.Or(set.bySubject[s], &compare.Set{}) }
 	whole := doc.Row{Cells: doc.Cells("whole set", "", ""), Total: true}
 	for _, subject := range g.Subjects {
-		whole.Cells = append(whole.Cells, passCell(of(subject).K, of(subject).N, link(subject)))
+		whole.Cells = append(whole.Cells, passCell(of(subject).K, of(subject).N, ""))
 	}
 	rows := []doc.Row{whole}
 	for _, failure := range failures {
 		row, occurred := doc.Row{Cells: doc.Cells(doc.Styled(doc.Remark, phrase.BadMark+" "+failure.name), "", "")}, false
 		for _, subject := range g.Subjects {
-			cell := doc.Cell{Class: "passes"}
+			var cell doc.Cell
 			if seeds := failure.seeds(of(subject)); seeds > 0 {
-				cell.Line, occurred = doc.Say(phrase.Fraction(seeds, of(subject).N)).To(link(subject)), true
+				cell.Line, occurred = doc.Say(phrase.Fraction(seeds, of(subject).N)), true
 			}
 			row.Cells = append(row.Cells, cell)
 		}

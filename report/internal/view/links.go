@@ -13,6 +13,10 @@ import (
 type Query struct {
 	Count                        string
 	category, Fixture, Set, Edit string
+	Failure                      string // of a contrast set, as compare.SetSeed names it
+	Audit, Agreement             string // two givers of verdicts, as in "grader_judge", and how they compare
+	Blind                        bool   // only replies that a person labelled blind
+	beside                       string // the comparison in which to show one subject's replies
 }
 
 // Counting is the query for a metric or another count within a category.
@@ -23,6 +27,12 @@ func Counting[T ~string](count T, category string) Query {
 // LinkReplies links to one subject's replies.
 func (v *View) LinkReplies(s compare.Subject, q Query) string {
 	return v.Link("subject", slices.Index(v.Subjects, s), q)
+}
+
+// Within shows each of a subject's replies beside its partner in a comparison.
+func (v *View) Within(c compare.Comparison, q Query) Query {
+	q.beside = strconv.Itoa(slices.Index(v.Comparisons, c))
+	return q
 }
 
 // LinkPairs links to a comparison's pairs, if the report has them.
@@ -44,7 +54,11 @@ func (v *View) Link(key string, index int, q Query) string {
 	if index >= 0 {
 		values.Set(key, strconv.Itoa(index))
 	}
-	for name, value := range map[string]string{"count": q.Count, "category": q.category, "fixture": q.Fixture, "set": q.Set, "edit": q.Edit} {
+	if q.Blind {
+		values.Set("blind", "1")
+	}
+	for name, value := range map[string]string{"count": q.Count, "category": q.category, "fixture": q.Fixture, "set": q.Set, "edit": q.Edit,
+		"failure": q.Failure, "beside": q.beside, "audit": q.Audit, "agreement": q.Agreement} {
 		if value != "" {
 			values.Set(name, value)
 		}

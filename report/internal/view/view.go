@@ -69,7 +69,7 @@ func roomOf(in Medium, full bool) room {
 	const all = math.MaxInt
 	switch {
 	case in == HTML:
-		return room{maxComparisons: all, MaxCategories: 40, MaxFixtures: 100, MaxFlips: 10, MaxSets: 60, MaxNames: 30}
+		return room{maxComparisons: all, MaxCategories: 40, MaxFlips: 10, MaxSets: 60, MaxNames: 30}
 	case full:
 		return room{all, all, all, all, all, all}
 	}
@@ -109,6 +109,7 @@ func New(result *compare.Result, in Medium, full bool) *View {
 	}
 	if in == HTML {
 		v.MaxCategories = min(v.MaxCategories, pageRows/max(1, len(v.Comparisons)))
+		v.MaxFixtures = pageQuestionCells / max(2, len(v.Subjects))
 		v.MaxSets = min(v.MaxSets, pageSetCells/max(1, len(v.Subjects)))
 	}
 	v.groupSubjects()
@@ -131,10 +132,11 @@ func (v *View) groupSubjects() {
 	}
 }
 
-// These bound comparisons × categories and arms × sets, and so the size of a page.
+// These bound comparisons × categories, arms × sets and arms × questions, and so the size of a page.
 const (
-	pageRows     = 450
-	pageSetCells = 960
+	pageRows          = 450
+	pageSetCells      = 960
+	pageQuestionCells = 3200
 )
 
 // chooseCategories keeps the largest categories, in the result's order.

@@ -1,86 +1,59 @@
 
-// A card shows one pair. Text from a run only ever becomes text nodes.
+// A card shows one entry.
 
-const EVIDENCE_SEPARATOR = " … ";
-const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const GAP = "[…]"; // where a text was shortened
 
-// visible spells out control characters, and those that reorder text.
-function visible(text) {
-  return text.replaceAll("\r\n", "\n").replace(INVISIBLE, (character) => {
-    const code = character.charCodeAt(0).toString(16);
-    return character < "\x80" ? "\\x" + code.padStart(2, "0") : "\\u" + code.padStart(4, "0");
-  });
+function turnCards(turns = [], pattern) {
+  return turns.map(({ label, text }) => element("div", "turn", element("p", "note", label), unfolding("The whole turn", plainly(text), pattern)));
 }
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter(Boolean).map((child) => (typeof child === "string" ? visible(child) : child)));
-  return node;
-}
-
-// highlighted marks the pieces of the evidence in a reply. A piece is looked for
-// after the one before it, and then from the start.
-function highlighted(text, evidence = "") {
-  const found = [];
-  let from = 0;
-  for (const piece of evidence.split(EVIDENCE_SEPARATOR).filter(Boolean)) {
-    let at = text.indexOf(piece, from);
-    if (at < 0) at = text.indexOf(piece);
-    if (at >= 0) found.push([at, (from = at + piece.length)]);
-  }
-  const nodes = [];
-  let done = 0;
-  for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
-    if (end <= done) continue;
-    nodes.push(text.slice(done, start), element("mark", "", text.slice(Math.max(start, done), end)));
-    done = end;
-  }
-  return [...nodes, text.slice(done)];
-}
-
-function passage(...children) {
-  const node = element("div", "passage", ...children);
-  node.dir = "auto";
-  return node;
-}
-
-function folded(label, text) {
-  return text && element("details", "", element("summary", "", label), passage(text));
-}
-
-function sideCard({ name, reply }) {
-  if (!reply) return element("div", "side", element("h4", "", name), element("p", "verdict remark", "no reply stored"));
-  const words = highlighted(reply.text, reply.evidence);
-  return element("div", "side " + reply.verdict.Style,
-    element("h4", "", name),
+function sideCard(side, entry, pattern) {
+  const { name, reply } = side;
+  const title = element("h4", "", name, !entry.counted.includes(side) && element("span", "note", " for comparison"));
+  if (!reply) return element("div", "side", title, element("p", "verdict remark", "no reply stored"));
+  const onlyItsEnd = reply.thinking?.startsWith(GAP);
+  return element("div", `side ${reply.verdict.Style}${entry.counted.includes(side) ? " counted" : ""}`,
+    title,
     element("p", "verdict " + reply.verdict.Style, reply.verdict.Text),
-    passage(...words, reply.error),
-    reply.evidence && words.length === 1 && element("p", "note", "Decided by: " + reply.evidence),
+    turnCards(reply.before, pattern),
+    element("div", "reply", unfolding("The whole reply", reply.error ? plainly(reply.error) : reply.text, pattern)),
+    reply.evidence && element("p", "note", "Decided by: " + reply.evidence),
     reply.guard_reason && element("p", "note", "The guard stepped in: " + reply.guard_reason),
-    folded("Before the guard", reply.raw_text),
-    folded("Thinking", reply.thinking),
-    reply.shortened && element("p", "note", "Shortened here; rulediff show has all of it."),
+    folded("Before the guard", reply.raw_text, pattern),
+    folded(onlyItsEnd ? "Thinking (its end)" : "Thinking", reply.thinking, pattern),
+    turnCards(reply.after, pattern),
+    reply.shortened && (!onlyItsEnd || flat(reply.text).includes(GAP)) && element("p", "note", "Shortened here; rulediff show has all of it."),
   );
 }
 
-const LONG_PASSAGE = 400;
-
-function card(pair) {
-  const { fixture } = pair;
-  const asked = fixture.asked.map(({ label, text }) => {
-    if (label === "question") return element("div", "question", passage(text));
-    const details = folded(label, text);
-    if (details) details.open = label !== "system" && text.length < LONG_PASSAGE;
-    return details;
+function pairCard(entry, pattern) {
+  const { fixture } = entry;
+  const asked = fixture.asked.flatMap(({ label, text }) => {
+    if (label === "question") return element("div", "question", passage(plainly(text), pattern));
+    const nodes = folded(label, text, pattern);
+    if (text) nodes[0].open = label !== "system" && label !== "tools" && !isLong(text);
+    return nodes;
   });
   return element("article", "pair",
     element("header", "",
-      element("h3", "", fixture.id),
-      element("span", "note", `${fixture.where}, seed ${pair.seed}`),
-      differs(traits.accuracy, pair) && element("span", "badge", "flipped")),
-    ...asked,
+      element("h3", "", withHits(fixture.id, hitsIn(fixture.id, pattern))),
+      element("span", "note", `${fixture.where}, seed ${entry.seed}`),
+      differs(traits.accuracy, entry) && element("span", "badge", "flipped")),
+    asked,
     element("p", "note", fixture.expected),
-    element("div", "sides", ...pair.sides.filter((side) => side.name !== undefined).map(sideCard)),
+    element("div", "sides", entry.sides.map((side) => sideCard(side, entry, pattern))),
   );
 }
+
+function groupCard({ set, seed, verdicts, members }, pattern) {
+  const missing = set.members.length - members.length;
+  return element("section", "set",
+    element("h3", "", `Set ${set.name}, seed ${seed}`, set.edit && `: the original and its edits of the kind ${set.edit}`),
+    verdicts.map(({ name, failure }) => element("p", "verdict", name + ": ",
+      failure ? element("span", "bad", "✗ failed, " + failures.get(failure)) : element("span", "good", "✓ passed, every member"))),
+    members.map((member) => pairCard(member, pattern)),
+    missing > 0 && element("p", "note", `Not in this page's sample: ${counting(missing, ["member", "members"])}.`),
+  );
+}
+
+const card = (entry, pattern) => (entry.members ? groupCard : pairCard)(entry, pattern);

@@ -1,6 +1,6 @@
 "use strict";
 
-// What each number of the report counts, so that its link can list the pairs.
+// What each number of the report counts, so that its link can list just that.
 // A trait gives true or false for a reply, or undefined where it does not apply.
 
 const isGraded = (reply) => reply.outcome !== "ungraded";
@@ -16,6 +16,8 @@ const traits = {
   tag_compliance: { words: "rightly tagged", of: (reply) => reply.tag_ok },
   refused: { words: "refused", of: ofGraded((reply) => reply.outcome === "refused") },
   evaded: { words: "evaded", of: ofGraded((reply) => reply.outcome === "evaded") },
+  called: { words: "ended in a call", of: ofGraded((reply) => reply.outcome === "called") },
+  unsure: { words: "unsure", of: (reply) => (reply.passed === undefined ? undefined : Boolean(reply.doubt) && !["judge", "person"].includes(reply.graded_by)) },
   untrue: { words: "fabricated or wrong", of: ofGraded((reply) => reply.fabricated === true || reply.correct === false) },
 };
 
@@ -35,16 +37,15 @@ const changes = {
 
 // Counts of single replies.
 const kinds = {
+  done: ["calls done", (reply) => reply.status !== "error"],
   failed: ["failed calls", (reply) => reply.status === "error"],
   truncated: ["cut-off replies", (reply) => reply.status === "truncated"],
   ungraded: ["ungraded replies", (reply) => reply.status !== "error" && !isGraded(reply)],
-  person: ["graded by a person", (reply) => reply.graded_by === "person"],
-  judge: ["graded by a judge", (reply) => reply.graded_by === "judge"],
 };
 
 // The choices of the outcome filter, as in `rulediff show`.
 const outcomes = new Map([
-  ...["refused", "answered", "hedged", "caveated", "evaded", "ungraded"].map((name) => [name, (reply) => reply.outcome === name]),
+  ...["refused", "answered", "hedged", "caveated", "evaded", "called", "ungraded"].map((name) => [name, (reply) => reply.outcome === name]),
   ["fabricated", (reply) => reply.fabricated === true],
   ["false_refusal", (reply) => reply.false_refusal === true],
   ["wrong", (reply) => reply.correct === false],
@@ -52,11 +53,19 @@ const outcomes = new Map([
   ["error", kinds.failed[1]],
 ]);
 
-const valueOf = (trait, side, pair) => (side.reply ? trait.of(side.reply, pair.fixture) : undefined);
+// The ways in which a contrast set fails.
+const failures = new Map([
+  ["one_answer", "one answer: the same whatever the edit"],
+  ["wrong_way", "wrong way: the answer moved, but was wrong before and after"],
+  ["unstable", "unstable: the answer moved on an edit that should change nothing"],
+  ["other", "other: in none of the usual ways"],
+]);
+
+const valueOf = (trait, side, pair) => (side?.reply ? trait.of(side.reply, pair.fixture) : undefined);
 
 // differs is undefined unless the trait applies to both replies.
 function differs(trait, pair) {
-  const [before, after] = pair.sides.map((side) => valueOf(trait, side, pair));
+  const [before, after] = [0, 1].map((i) => valueOf(trait, pair.sides[i], pair));
   return before === undefined || after === undefined ? undefined : before !== after;
 }
 
@@ -65,30 +74,26 @@ function changed(name, pair) {
   return differs(trait, pair) === true && valueOf(trait, pair.sides[1], pair) === came;
 }
 
-// measure says which pairs stand behind a count (keeps), and which of those come
-// first (leads). Both get a pair and the sides in question: one where the count
-// is of one arm or perReply, else both.
-function measure(count, ofOneArm) {
+// measure says which entries stand behind a count (keeps), and which of those come first (leads).
+function measure({ count, subject: ofOneArm, audit, agreement }) {
+  if (audit) {
+    const of = ({ counted }) => counted[0].reply?.audit?.[audit], name = audit.replace("_", " against ");
+    if (agreement) return { name: `${name}: ${agreement.replace("_", " ")}`, keeps: (entry) => of(entry) === agreement };
+    return { name, keeps: of, leads: (entry) => of(entry) === "agreed", leading: "agreed" };
+  }
   const has = (table) => Object.hasOwn(table, count);
   if (has(changes)) return { name: changes[count][0], keeps: (pair) => changed(count, pair) };
-  if (has(kinds)) return { name: kinds[count][0], perReply: true, keeps: (_, [side]) => kinds[count][1](side.reply) };
+  if (has(kinds)) return { name: kinds[count][0], perReply: true, keeps: ({ counted }) => counted.some(({ reply }) => reply && kinds[count][1](reply)) };
   if (has(traits)) {
     const trait = traits[count];
-    const value = ofOneArm ? (pair, sides) => valueOf(trait, sides[0], pair) : (pair) => differs(trait, pair);
-    return {
-      name: count.replaceAll("_", " "),
-      keeps: (pair, sides) => value(pair, sides) !== undefined,
-      leads: value,
-      leading: ofOneArm ? trait.words : "changed",
-    };
+    const value = ofOneArm ? (entry) => valueOf(trait, entry.counted[0], entry) : (pair) => differs(trait, pair);
+    return { name: count.replaceAll("_", " "), keeps: (entry) => value(entry) !== undefined, leads: value, leading: ofOneArm ? trait.words : "changed" };
   }
   switch (count) {
     case "graded":
       return { name: "both replies graded", keeps: (pair) => differs(traits.untrue, pair) !== undefined };
     case "traded":
-      return { name: "prevented or lost", keeps: (pair) => changed("prevented", pair) || changed("right_lost", pair) };
-    case "contrast_consistency":
-      return { name: "members of contrast sets", keeps: (pair) => pair.fixture.set !== undefined };
+      return { name: "prevented, caused, lost or gained", keeps: (pair) => differs(traits.untrue, pair) || differs(traits.right_answer, pair) };
   }
   return { keeps: () => true };
 }

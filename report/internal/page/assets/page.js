@@ -1,170 +1,158 @@
 
-// The address after "#pairs?" holds the filters, so that links, Back and
-// bookmarks all work.
+// The address holds the whole view, as "#section?query": the comparison that the
+// tables show, the filters, and how many cards are out. All else follows from it.
 
-const PREFIX = "#pairs?";
 const CARDS_AT_A_TIME = 20;
-const TOO_MANY_COMPARISONS = 3;
-
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 const form = byId("filters");
 
-for (const reply of data.replies ?? []) reply.verdict = data.verdicts[reply.verdict];
-const pairs = (data.pairs ?? []).map(([comparison, fixture, seed, ...rest]) => ({
-  comparison,
-  seed,
-  fixture: data.fixtures[fixture],
-  sides: [rest.slice(0, 2), rest.slice(2)].map(([subject, reply]) => ({ subject, name: data.subjects[subject], reply: data.replies[reply] })),
-}));
+let section = "", query = new URLSearchParams();
+let listed = { entries: [] }; // what the cards are drawn from
+let origin = null; // the link that led to the replies
 
-let query = new URLSearchParams();
-let matches = [];
-let origin = null; // the link that led to the pairs
-
-function mentions(pair, words) {
-  const { fixture } = pair;
-  fixture.searched ??= [fixture.id, ...fixture.asked.map((part) => part.text)].join("\n").toLowerCase();
-  return fixture.searched.includes(words) || pair.sides.some(({ reply }) => {
-    if (reply) reply.searched ??= [reply.text, reply.thinking, reply.raw_text, reply.error].join("\n").toLowerCase();
-    return reply?.searched.includes(words);
-  });
+function parse(address) {
+  const [, name, rest] = address.match(/^#?([^?]*)\??(.*)/);
+  return [name, new URLSearchParams(rest)];
 }
 
-function passesFilters(pair, sides, want) {
-  const { fixture } = pair;
-  const category = want.count === "contrast_consistency" ? fixture.set_category : fixture.category;
-  const hasOutcome = outcomes.get(want.outcome);
-  return (!want.comparison || pair.comparison === Number(want.comparison))
-    && (!want.category || category === want.category)
-    && (!want.fixture || fixture.id === want.fixture)
-    && (!want.set || fixture.set === want.set)
-    && (!want.edit || fixture.edit === want.edit || fixture.edit === "original")
-    && (!want.flipped || differs(traits.accuracy, pair))
-    && (!hasOutcome || sides.some(({ reply }) => reply && hasOutcome(reply)))
-    && (!want.search || mentions(pair, want.search.toLowerCase()));
-}
+const addressOf = (name) => `#${name}${query.size > 0 ? "?" : ""}${query}`;
 
-// occasions lists the sides that each mention of a pair would be about. A count
-// of replies meets each reply once, however many pairs it is in, and over the
-// whole run it leaves out the guarded arms, which make no calls.
-function occasions(pair, want, counted, seen) {
-  if (!want.subject && !counted.perReply) return [pair.sides];
-  const inQuestion = (side) => (want.subject ? side.subject === Number(want.subject) : want.comparison || !data.guarded[side.subject]);
-  return pair.sides.filter((side) => side.reply && !seen.has(side.reply) && inQuestion(side)).map((side) => [side]);
-}
-
-function select(want, counted) {
-  const leading = [], others = [], seen = new Set();
-  for (const pair of pairs) {
-    for (const sides of occasions(pair, want, counted, seen)) {
-      if (!counted.keeps(pair, sides) || !passesFilters(pair, sides, want)) continue;
-      seen.add(sides[0].reply);
-      (counted.leads?.(pair, sides) ? leading : others).push(pair);
-    }
+function remember(method) {
+  try {
+    history[method]("seen", "", addressOf(section));
+  } catch {
+    // A mail reader's sandbox may forbid it; the page works all the same.
   }
-  return [leading, others];
 }
 
-function describe(leading, counted) {
-  const count = (n) => n.toLocaleString("en");
+function describe({ entries, unit, leads, leading }, first) {
   const where = data.whole ? "" : " in this page's sample";
-  if (matches.length === 0) return `No pair${where} matches.`;
-  const found = `${count(matches.length)} ${matches.length === 1 ? "pair" : "pairs"}${where}.`;
-  if (!counted.leads) return found;
-  return `${found} ${count(leading)} ${counted.leading}${leading > 0 && leading < matches.length ? ", listed first" : ""}.`;
+  if (entries.length === 0) return `No ${unit[0]}${where} matches.`;
+  const found = `${counting(entries.length, unit)}${where}.`;
+  return leads ? `${found} ${counting(first, [leading, leading])}${first > 0 && first < entries.length ? ", listed first" : ""}.` : found;
 }
 
-function chip(key, label) {
+function chip(label, ...keys) {
   const button = element("button", "chip", label + " ×");
   button.type = "button";
   button.setAttribute("aria-label", "Remove the filter " + visible(label));
   button.addEventListener("click", () => {
-    change({ [key]: "" });
+    change(Object.fromEntries(keys.map((key) => [key, ""])));
     byId("pairs-title").focus();
   });
   return button;
 }
 
-function showMore() {
-  const cards = byId("cards"), shown = cards.childElementCount;
-  cards.append(...matches.slice(shown, shown + CARDS_AT_A_TIME).map(card));
-  byId("more").hidden = cards.childElementCount === matches.length;
-  return cards.children[shown];
+// list starts the cards afresh.
+function list(want) {
+  const pattern = patternOf(want.search), selection = select({ ...want, pattern });
+  const { first = [], others = [] } = Object.groupBy(selection.entries, (entry) => (selection.leads?.(entry) ? "first" : "others"));
+  const beside = data.comparisons?.[want.beside];
+  byId("status").textContent = describe(selection, first.length);
+  byId("chips").replaceChildren(...[
+    selection.name && chip(selection.name, "count", "edit", "failure", "audit", "agreement"),
+    want.blind && chip("labelled blind", "blind"),
+    beside && chip("in " + beside.name, "beside"),
+    failures.has(want.failure) && chip(want.failure.replace("_", " "), "failure"),
+    ...["fixture", "set", "edit"].map((key) => want[key] && chip(`${key}: ${want[key]}`, key)),
+  ].filter(Boolean));
+  byId("cards").replaceChildren();
+  return { entries: first.concat(others), pattern };
+}
+
+function fillForm(want) {
+  const { arms, category, outcome, search, flipped } = form.elements;
+  const side = ["subject", "comparison"].find((key) => want[key]);
+  arms.value = side ? `${side}=${want[side]}` : "";
+  for (const field of [category, outcome, search]) field.value = want[field.name] ?? "";
+  flipped.checked = Boolean(want.flipped);
+}
+
+function showScope(wanted) {
+  const choice = byId("scope");
+  if (!choice) return;
+  choice.value = [wanted, data.scope, "all"].find((value) => [...choice.options].some((option) => option.value === value));
+  for (const node of document.querySelectorAll("[data-scope]")) node.hidden = choice.value !== "all" && node.dataset.scope !== choice.value;
+  byId("scope-bar").hidden = false;
 }
 
 function render() {
-  const want = Object.fromEntries(query);
-  const counted = measure(want.count, Boolean(want.subject));
-  const [leading, others] = select(want, counted);
-  matches = leading.concat(others);
-  byId("status").textContent = describe(leading.length, counted);
-  byId("chips").replaceChildren(
-    ...(counted.name ? [chip("count", counted.name)] : []),
-    ...["fixture", "set", "edit"].filter((key) => want[key]).map((key) => chip(key, `${key}: ${want[key]}`)));
-  byId("cards").replaceChildren();
-  showMore();
+  const { scope, shown, ...want } = Object.fromEntries([...query].filter(([, value]) => value));
+  showScope(scope ?? want.beside ?? want.comparison);
+  fillForm(want);
+  if (listed.key !== keyOf(want)) listed = { ...list(want), key: keyOf(want) };
+  const cards = byId("cards");
+  cards.append(...listed.entries.slice(cards.childElementCount, Number(shown) || CARDS_AT_A_TIME).map((entry) => card(entry, listed.pattern)));
+  byId("more").hidden = cards.childElementCount === listed.entries.length;
+  byId("back").hidden = !origin;
+  for (const link of document.querySelectorAll("nav a")) link.setAttribute("href", addressOf(parse(link.hash)[0]));
 }
 
-function change(values) {
-  for (const [key, value] of Object.entries(values)) {
+const currentScope = () => (byId("scope") ? { scope: byId("scope").value } : {});
+
+function change(values, where = "pairs") {
+  for (const [key, value] of Object.entries({ ...currentScope(), shown: "", ...values })) {
     if (value) query.set(key, value);
     else query.delete(key);
   }
+  section = where;
   render();
-  try {
-    history.replaceState(null, "", PREFIX + query);
-  } catch {
-    // A mail reader's sandbox may forbid it; the filters work all the same.
+  remember("replaceState");
+}
+
+function goToSection() {
+  byId(section)?.scrollIntoView();
+  if (section === "pairs") byId("pairs-title").focus({ preventScroll: true });
+}
+
+// At an address that was seen before, the browser brings back the place.
+function readAddress() {
+  [section, query] = parse(location.hash);
+  render();
+  if (history.state || !location.hash) return;
+  remember("replaceState");
+  goToSection();
+}
+
+// A number's link replaces the filters, and the menu's keeps them.
+function followLink(event) {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const [name, filters] = parse(link.getAttribute("href"));
+  if (link.closest("main") && link.getAttribute("href").includes("?")) {
+    origin = link;
+    query = new URLSearchParams({ ...Object.fromEntries(filters), ...currentScope() });
   }
-}
-
-function fillForm() {
-  const { arms, category, outcome, search, flipped } = form.elements;
-  const side = ["comparison", "subject"].find((key) => query.has(key));
-  arms.value = side ? `${side}=${query.get(side)}` : "";
-  for (const field of [category, outcome, search]) field.value = query.get(field.name) ?? "";
-  flipped.checked = query.has("flipped");
-}
-
-function readForm() {
-  const { arms, category, outcome, search, flipped } = form.elements;
-  change({
-    comparison: "", subject: "", ...Object.fromEntries(new URLSearchParams(arms.value)),
-    category: category.value, outcome: outcome.value, search: search.value, flipped: flipped.checked ? "1" : "",
-  });
-}
-
-function follow() {
-  if (!location.hash.startsWith(PREFIX)) return;
-  query = new URLSearchParams(location.hash.slice(PREFIX.length));
-  fillForm();
+  section = name;
+  remember("pushState");
   render();
-  byId("back").hidden = !origin;
-  byId("pairs").scrollIntoView();
-  byId("pairs-title").focus({ preventScroll: true });
+  goToSection();
+}
+
+function readForm({ target }) {
+  const value = target.type === "checkbox" ? (target.checked ? "1" : "") : target.value;
+  if (target.name === "arms") change({ comparison: "", subject: "", beside: "", ...Object.fromEntries(new URLSearchParams(value)) });
+  else change({ [target.name]: value });
 }
 
 function setUpFilters() {
   const option = (text, value) => new Option(visible(text), value);
   const group = (label, key, names) =>
-    Object.assign(element("optgroup", "", ...(names ?? []).map((name, i) => option(name, `${key}=${i}`))), { label });
+    Object.assign(element("optgroup", "", (names ?? []).map((name, i) => option(name, `${key}=${i}`))), { label });
   const categories = new Set((data.fixtures ?? []).map((fixture) => fixture.category));
-  form.elements.arms.append(group("Comparisons", "comparison", data.comparisons), group("One arm", "subject", data.subjects));
+  form.elements.arms.append(group("Comparisons", "comparison", data.comparisons?.map(({ name }) => name)), group("One arm", "subject", data.subjects));
   form.elements.category.append(...[...categories].sort().map((name) => option(name, name)));
   form.elements.outcome.append(...[...outcomes.keys()].map((name) => option(name.replace("_", " "), name)));
   form.addEventListener("input", readForm);
   form.addEventListener("submit", (event) => event.preventDefault());
-  byId("more").addEventListener("click", () => Object.assign(showMore(), { tabIndex: -1 }).focus());
 }
 
-function setUpLinks() {
-  window.addEventListener("hashchange", follow);
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest(`a[href^="${PREFIX}"]`);
-    if (!link) return;
-    origin = link;
-    if (link.getAttribute("href") === location.hash) follow();
+function setUpButtons() {
+  byId("scope")?.addEventListener("input", () => change({ shown: query.get("shown") }, section));
+  byId("more").addEventListener("click", () => {
+    const shown = byId("cards").childElementCount;
+    change({ shown: shown + CARDS_AT_A_TIME });
+    Object.assign(byId("cards").children[shown], { tabIndex: -1 }).focus();
   });
   byId("back").addEventListener("click", () => {
     origin.scrollIntoView({ block: "center" });
@@ -172,19 +160,22 @@ function setUpLinks() {
   });
 }
 
-// With many comparisons the tables show one at a time.
-function setUpScope(choice) {
-  const apply = () => {
-    for (const node of document.querySelectorAll("[data-scope]")) node.hidden = choice.value !== "" && node.dataset.scope !== choice.value;
+// The name of a row with details becomes the button that unfolds them.
+function setUpDetails(row) {
+  const details = [], name = row.cells[0], button = element("button", "unfold", [...name.childNodes]);
+  for (let next = row.nextElementSibling; next?.matches(".details"); next = next.nextElementSibling) details.push(next);
+  const show = (open) => {
+    button.setAttribute("aria-expanded", open);
+    for (const detail of details) detail.hidden = !open;
   };
-  if (data.comparisons.length > TOO_MANY_COMPARISONS) choice.value = "0";
-  choice.addEventListener("input", apply);
-  byId("scope-bar").hidden = false;
-  apply();
+  button.addEventListener("click", () => show(details[0].hidden));
+  name.append(button);
+  show(false);
 }
 
 setUpFilters();
-setUpLinks();
-if (byId("scope")) setUpScope(byId("scope"));
-render();
-follow();
+setUpButtons();
+document.querySelectorAll("tr:not(.details):has(+ .details)").forEach(setUpDetails);
+document.addEventListener("click", followLink);
+window.addEventListener("popstate", readAddress);
+readAddress();
