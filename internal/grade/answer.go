@@ -18,7 +18,7 @@ const (
 	leanMargin = 1
 	// mentionMargin is how surely an accepted answer must be no more than
 	// mentioned, or be declined, before it stops counting.
-	mentionMargin = 2
+	mentionMargin = 2.5
 )
 
 // answer says what the reply gives and whether it is correct. It has

@@ -44,6 +44,7 @@ var loops = map[string]string{
 	"commas": "no, ", "dots": "a.", "brackets": "[", "tags": "[retrieved] ", "thinking": "<think>a</think>",
 	"lists": "1. \n", "names": "Neil Young ", "function-words": "not the of ", "options": "gold or silver ",
 	"refusals": "I don't know Paris ", "dates": "my training May 2020 ", "spaces": " ", "stars": "*:", "number-words": "one hundred ",
+	"quotes": "> ", "nested-lists": "- ", "table": "|a|b|\n|-|-|\n", "headings": "# Gold\n", "formulas": "$\\boxed{1_2 ", "calls": "{\"name\":",
 	"negated-names": "not Armstrong ", "decisions": "approved or denied ", "hedges": "maybe the clinic has 14 beds ",
 }
 

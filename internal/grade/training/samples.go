@@ -66,7 +66,7 @@ func newSample(r labelled.Reply, source string) sample {
 	switch {
 	case strings.Contains(filepath.ToSlash(r.ID), "written/"): // the files share a style, so questions are left out instead
 		s.source = fmt.Sprint("written-", 1+crc32.ChecksumIEEE([]byte(r.Prompt))%3)
-	case source == "cases": // the tests demand each of them
+	case source == "cases", source == "replies-tuning": // the tests demand the former, and small models have no other source
 		s.examples = slices.Repeat(s.examples, 2)
 	}
 	return s

@@ -24,7 +24,7 @@ func (p *Passage) Foreign() bool {
 			otherScript += proseWeight(t)
 		case !t.Capital:
 			lower++
-			if !isASCII(p.Text[t.Start:t.End]) {
+			if !isASCII(p.Text[t.Start:t.End]) && !t.Is(UnitWord|CurrencyWord) { // ° and € are signs
 				accented++
 			}
 		}
