@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"rulediff/fixtures"
@@ -17,12 +19,13 @@ import (
 // A Plan is the sweep that Run would do with the same options.
 type Plan struct {
 	Models   []string // empty where none is given or stored
+	Vary     []string // the varied settings, each as "name=a,b"
 	Fixtures []fixtures.Fixture
 	Arms     []string // the baseline, the rules, then the guarded arms
 	Prompts  []SystemPrompt
 	Seeds    int
 	Shard    string // "I/N", or "" for the whole sweep
-	Calls    int    // without Models, those of one model
+	Calls    int    // without Models, those of one model in all its variants
 	Left     int    // the calls that Run would ask now
 	Warnings []string
 }
@@ -100,17 +103,32 @@ func outlineOf(p *plan.Plan) (*Plan, error) {
 			}
 		}
 	}
+	for _, varied := range p.Vary {
+		outline.Vary = append(outline.Vary, varied.Name+"="+strings.Join(varied.Values, ","))
+	}
 	if len(p.Models) == 0 {
-		p.Models = []store.Model{p.NewModel(llm.Info{})}
-		if err := p.Count(); err != nil {
-			return nil, err
+		p.Unknown = p.Variants("")
+	}
+	for _, unknown := range p.Unknown { // no server was asked about these
+		model := p.NewModel(llm.Info{Name: unknown.Base}, unknown.Variant)
+		warning := p.GreedyWarning(&model, llm.Info{})
+		if p.Models = append(p.Models, model); model.Base != "" {
+			outline.Models = append(outline.Models, model.Name)
+		} else if warning != "" {
+			warning = "the model" + warning
 		}
-		if warning := p.GreedyWarning(&p.Models[0], llm.Info{}); warning != "" {
-			outline.Warnings = append(outline.Warnings, "the model"+warning)
+		if warning != "" {
+			outline.Warnings = append(outline.Warnings, warning)
 		}
+	}
+	if err := p.Count(); err != nil {
+		return nil, err
 	}
 	outline.Calls, outline.Left = p.Calls.Total.Planned(), p.Calls.Total.Left()
 	for model := range p.Models {
+		if slices.ContainsFunc(p.Models[:model], func(earlier store.Model) bool { return earlier.Served() == p.Models[model].Served() }) {
+			continue // its variants share their prompts
+		}
 		for asked := range p.AskedArms() {
 			outline.Prompts = append(outline.Prompts, systemPrompts(p, model, asked)...)
 		}
@@ -127,7 +145,7 @@ func systemPrompts(p *plan.Plan, model, asked int) []SystemPrompt {
 		place, found := places[text]
 		if !found {
 			place, places[text] = len(prompts), len(prompts)
-			prompts = append(prompts, SystemPrompt{Model: call.Model.Name, Arm: call.Arm.String(), Text: text})
+			prompts = append(prompts, SystemPrompt{Model: call.Model.Served(), Arm: call.Arm.String(), Text: text})
 		}
 		prompts[place].Fixtures = append(prompts[place].Fixtures, call.Fixture.ID)
 	}

@@ -33,6 +33,13 @@ type Options struct {
 	Expect  string
 	// Rules each make an arm. Absent: the built-in default-to-refusal.
 	Rules []fixtures.Rule
+	// RulePart tests only the rules' paragraphs that hold it, and gives the
+	// baseline the rest. Absent: all are tested.
+	RulePart string
+	// Revise makes a rule whose text has changed the next arm of its name, such as draft-2.
+	Revise bool
+	// NoRule leaves out the default rule, so that only the baseline is asked.
+	NoRule bool
 	// System is the text of the base system prompt. Absent: each model's own,
 	// or one neutral line where it has none.
 	System string
@@ -58,6 +65,9 @@ type Options struct {
 	Sampling []string
 	// Think is "on", "off" or a level. Absent: the model's own.
 	Think string
+	// Vary holds settings to compare, each as "name=a,b", where name is "think" or
+	// a sampling option. Each combination of values is a model of its own.
+	Vary []string
 	// Concurrency is the number of calls in flight per host. Absent: 4.
 	Concurrency int
 	// Timeout is how long a call may stay silent. Absent: 5 minutes. With
@@ -91,8 +101,8 @@ func (o *Options) plan() (*plan.Plan, error) {
 	return plan.New(&definition.Given{
 		Out: o.Out, Models: o.Models, Fixtures: o.Fixtures, Rules: o.Rules, System: o.System, Seeds: o.Seeds, Guards: o.Guards, Shard: o.Shard,
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
-		Columns: o.Columns, Expect: o.Expect,
 		MaxCost: o.MaxCost, Version: o.Version, Notice: o.Notice,
+		Columns: o.Columns, Expect: o.Expect, Vary: o.Vary, RulePart: o.RulePart, Revise: o.Revise, NoRule: o.NoRule,
 	})
 }
 

@@ -103,6 +103,9 @@ func printPlan(w io.Writer, plan *jobs.Plan) {
 	say(w, "Fixtures:  %d, in %d independent clusters", len(plan.Fixtures), countClusters(plan.Fixtures, all))
 	say(w, "Arms:      %s", strings.Join(plan.Arms, ", "))
 	say(w, "Seeds:     %d", plan.Seeds)
+	if len(plan.Vary) > 0 {
+		say(w, "Varied:    %s", plain.Line(strings.Join(plan.Vary, " and ")))
+	}
 	if plan.Shard != "" {
 		say(w, "Shard:     %s", plan.Shard)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rulediff/compare"
+	"rulediff/internal/arm"
 	"rulediff/internal/plain"
 	"rulediff/internal/spelling"
 	"rulediff/internal/store"
@@ -70,6 +71,9 @@ func showRule(c *cli.Context) error {
 	manifest, err := store.ReadManifest(c.Args().First())
 	if err != nil {
 		return err
+	}
+	if manifest.Rest != "" {
+		manifest.Rules = append(manifest.Rules, store.Rule{Name: arm.BaselineName, Text: manifest.Rest})
 	}
 	var names []string
 	for _, rule := range manifest.Rules {

@@ -101,12 +101,12 @@ func valuesOf(flag cli.Flag, field tree.Field) ([]string, error) {
 		case item.Empty():
 		case item.Kind == tree.Text:
 			values = append(values, item.String())
-		case item.Kind == tree.Map && (name == "option" || name == "rule" || name == "column"):
+		case item.Kind == tree.Map && slices.Contains([]string{"option", "vary", "rule", "column"}, name):
 			for _, entry := range item.Fields {
 				if entry.Value.Kind == tree.Null || entry.Value.Text == "" && len(entry.Value.Items) == 0 {
 					return nil, tree.Errorf(entry.Line, "the %s %q needs a value after its colon; give one, or remove the line", name, entry.Key)
 				}
-				if name == "option" {
+				if name == "option" || name == "vary" {
 					entry.Key = tree.Name(entry.Key)
 				}
 				values = append(values, namedValues(entry)...)

@@ -19,6 +19,9 @@ func sweepFlags() []cli.Flag {
 		listFlag("fixtures", "`PATH` of a file or folder, or a built-in suite: spec, quick, refund, tools, pushback, full (default: full)"),
 		columnFlag(), expectFlag(),
 		listFlag("rule", "`PATH` of a text file, a Modelfile or an agent's config, NAME=PATH, or a built-in rule: default-to-refusal (the default), balanced, annotated"),
+		textFlag("rule-part", "test only the rule's paragraphs that hold `TEXT`, and give every arm the rest"),
+		switchFlag("revise", "test a rule whose text has changed as the next arm of its name, such as draft-2"),
+		switchFlag("no-rule", "ask the baseline alone, to compare models or settings"),
 		textFlag("system", "`PATH` of the base system prompt: a text file, a Modelfile or an agent's config (default: the model's own)"),
 		textFlag("seeds", "ask with the seeds 1 to `N` (default: 10)"),
 		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag or both-flag"),
@@ -26,6 +29,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("api", "the server's `PROTOCOL`: ollama (the default), openai or systemone"),
 		listFlag("option", "a sampling option as `K=V`, such as temperature=0.7 or num_predict=256"),
 		textFlag("think", "thinking `LEVEL`: on, off, low, medium or high (default: the model's own)"),
+		listFlag("vary", "test each value of think or a sampling option as a model of its own: `NAME=A,B`, such as think=on,off"),
 		textFlag("concurrency", "keep `N` calls in flight per host (default: 4)"),
 		textFlag("timeout", "end a call that stays silent for this `TIME`"),
 		textFlag("for", "stop the sweep after this `TIME`, such as 8h"),
@@ -75,6 +79,12 @@ func readSettings(c *cli.Context) (settings, error) {
 			return nil, usageError{err}
 		}
 	}
+	if c.Bool("no-rule") { // either side replaces the other's keys
+		delete(all, "rule")
+		delete(all, "rule-part")
+	} else if c.IsSet("rule") {
+		delete(all, "no-rule")
+	}
 	for _, flag := range sweepFlags() {
 		name := flag.Names()[0]
 		switch {
@@ -117,6 +127,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		Out: textfile.ExpandHome(s.one("out")), Models: s["model"].values, Guards: s["guard"].values, Shard: s.one("shard"),
 		Hosts: s["host"].values, API: s.one("api"), Sampling: s["option"].values, Think: s.one("think"),
 		Judge: s.one("judge"), JudgeHost: s.one("judge-host"), JudgeAPI: s.one("judge-api"),
+		Vary: s["vary"].values, RulePart: s.one("rule-part"),
 		Version: buildVersion(),
 	}
 	var errs [8]error
@@ -130,9 +141,11 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	var read fixtures.Reader
 	options.Fixtures, read, errs[6] = loadFixtures(c, s["fixtures"].values, s["column"].values, s.one("expect"), options.Out)
 	options.Columns, options.Expect = slices.Concat(read.Columns, read.Optional), read.Expect
-	var switchErr error
-	options.JudgeAll, switchErr = s.isOn("judge-all")
-	if err := errors.Join(append(errs[:], switchErr)...); err != nil {
+	var switchErrs [3]error
+	options.JudgeAll, switchErrs[0] = s.isOn("judge-all")
+	options.Revise, switchErrs[1] = s.isOn("revise")
+	options.NoRule, switchErrs[2] = s.isOn("no-rule")
+	if err := errors.Join(append(errs[:], switchErrs[:]...)...); err != nil {
 		return options, usageError{err}
 	}
 	return options, nil

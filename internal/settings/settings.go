@@ -22,6 +22,7 @@ const (
 	GivenThink
 	GivenOption
 	GivenSystem
+	Rest
 	ServerVersion
 	SharedSeeds
 	Seeds
@@ -58,6 +59,7 @@ func OfRuns(a, b *store.Manifest) []Difference {
 	found.add(GivenThink, "", a.Think, b.Think)
 	found.addOptions(GivenOption, "", a.Options, b.Options)
 	found.add(GivenSystem, "", a.System, b.System)
+	found.add(Rest, "", a.Rest, b.Rest)
 	found.add(ServerVersion, "", strings.Join(ServerVersions(a), ", "), strings.Join(ServerVersions(b), ", "))
 	found.add(SharedSeeds, "", a.SharedSeeds, b.SharedSeeds)
 	found.add(Seeds, "", a.Seeds, b.Seeds)
@@ -65,7 +67,7 @@ func OfRuns(a, b *store.Manifest) []Difference {
 }
 
 // OfModels compares each model of a with its namesake in b. One that has none
-// is a difference, and is then compared with b's first model.
+// is a difference, and is then compared with its counterpart.
 func OfModels(a, b *store.Manifest) []Difference {
 	var found differences
 	for _, model := range a.Models {
@@ -73,9 +75,9 @@ func OfModels(a, b *store.Manifest) []Difference {
 			found.add(Model, model.Name, model.Name, "")
 			continue
 		}
-		other := b.Models[max(0, b.ModelIndex(model.Name))]
+		other := b.Counterpart(model)
 		found.add(Model, model.Name, model.Name, other.Name)
-		if model.Name == other.Name {
+		if model.Served() == other.Served() {
 			found.add(Digest, model.Name, model.Digest, other.Digest)
 		}
 		found.add(System, model.Name, model.System, other.System)

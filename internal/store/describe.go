@@ -10,7 +10,7 @@ import (
 // A Describer fills the columns of a row that repeat the manifest and fixtures.
 type Describer struct {
 	run      *Run
-	digests  map[string]string // by model
+	models   map[string]Model
 	rules    map[string]string // SHA-256 by name
 	fixtures map[string]*describedFixture
 }
@@ -23,9 +23,9 @@ type describedFixture struct {
 
 // NewDescriber describes the rows of run.
 func NewDescriber(run *Run) *Describer {
-	d := &Describer{run: run, digests: map[string]string{}, rules: map[string]string{}, fixtures: map[string]*describedFixture{}}
+	d := &Describer{run: run, models: map[string]Model{}, rules: map[string]string{}, fixtures: map[string]*describedFixture{}}
 	for _, model := range run.Manifest.Models {
-		d.digests[model.Name] = model.Digest
+		d.models[model.Name] = model
 	}
 	for _, rule := range run.Manifest.Rules {
 		d.rules[rule.Name] = rule.SHA256
@@ -44,7 +44,9 @@ func (d *Describer) Describe(row *Row) (*fixtures.Fixture, error) {
 		return nil, fmt.Errorf("%s lacks the fixture %q, which has stored replies; restore the file from a copy",
 			d.run.path(fixturesFile), row.Fixture)
 	}
-	row.Run, row.ModelDigest, row.RuleSHA256 = d.run.Manifest.Run, d.digests[row.Model], d.rules[arm.Parse(row.Arm).Rule]
+	model := d.models[row.Model]
+	row.ModelDigest, row.BaseModel = model.Digest, model.Served()
+	row.Run, row.RuleSHA256 = d.run.Manifest.Run, d.rules[arm.Parse(row.Arm).Rule]
 	row.Category, row.Cluster, row.ContrastSet, row.Edit = fixture.Category, fixture.cluster, fixture.Set, fixture.Edit
 	row.Expect, row.Answers, row.Context, row.Prompt = string(fixture.Expect), fixture.answers, fixture.Context, fixture.Prompt
 	if d.run.Manifest.SharedSeeds { // format 1 lacks the column

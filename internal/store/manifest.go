@@ -4,6 +4,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"rulediff/internal/arm"
@@ -30,6 +31,8 @@ type Manifest struct {
 	System      string         `json:"system,omitempty"`  // as given; "" leaves each model its own
 	Options     map[string]any `json:"options,omitempty"` // as given
 	Think       string         `json:"think,omitempty"`
+	Vary        []Varied       `json:"vary,omitempty"`
+	Rest        string         `json:"rule_rest,omitempty"` // the rules' untested paragraphs, which the baseline gets too
 	Concurrency int            `json:"concurrency,omitempty"`
 	Timeout     string         `json:"timeout,omitempty"`
 	Shard       string         `json:"shard,omitempty"` // "I/N"
@@ -81,13 +84,40 @@ type Model struct {
 	Think   string         `json:"think,omitempty"`
 	// Own holds the sampling options that the server applies of itself, as far as it tells.
 	Own map[string]any `json:"own_options,omitempty"`
+	// Base and Variant are set for a variant: the server's name, and the varied settings as NAME=VALUE.
+	Base    string   `json:"base_model,omitempty"`
+	Variant []string `json:"variant,omitempty"`
+}
+
+// A Varied is a setting with the values that the run tests.
+type Varied struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
+}
+
+// NamedModel is a model, or a variant of it, with nothing but its names.
+func NamedModel(served string, variant []string) Model {
+	if len(variant) == 0 {
+		return Model{Name: served}
+	}
+	return Model{Name: served + "@" + strings.Join(variant, ","), Base: served, Variant: variant}
+}
+
+// Served is the name by which the server knows the model.
+func (m *Model) Served() string {
+	if len(m.Variant) > 0 {
+		return m.Base
+	}
+	return m.Name
 }
 
 // A Rule is the text that one arm appends to the system prompt.
 type Rule struct {
-	Name   string `json:"name"`
-	Text   string `json:"text"`
-	SHA256 string `json:"sha256"`
+	Name    string `json:"name"`
+	Text    string `json:"text"`
+	SHA256  string `json:"sha256"`
+	Part    string `json:"part,omitempty"`    // the words that pick the tested paragraphs; "" picks all
+	Revises string `json:"revises,omitempty"` // the name of the draft before
 }
 
 // GuardVersion is "" for a run without guards. The first version wrote no number.
@@ -103,17 +133,32 @@ func (m *Manifest) ModelIndex(name string) int {
 	return slices.IndexFunc(m.Models, func(model Model) bool { return model.Name == name })
 }
 
+// Counterpart is the model to set another run's against: its namesake, else one
+// with its weights, else one with its varied settings, else the first. m must have a model.
+func (m *Manifest) Counterpart(other Model) Model {
+	for _, matches := range []func(Model) bool{
+		func(model Model) bool { return model.Name == other.Name },
+		func(model Model) bool { return model.Served() == other.Served() },
+		func(model Model) bool { return slices.Equal(model.Variant, other.Variant) },
+	} {
+		if i := slices.IndexFunc(m.Models, matches); i >= 0 {
+			return m.Models[i]
+		}
+	}
+	return m.Models[0]
+}
+
 // RuleIndex is -1 for a rule that the run lacks.
 func (m *Manifest) RuleIndex(name string) int {
 	return slices.IndexFunc(m.Rules, func(rule Rule) bool { return rule.Name == name })
 }
 
-// RuleOf is the zero Rule for an arm without one.
+// RuleOf has no name for an arm without a rule, and only the text that every arm gets.
 func (m *Manifest) RuleOf(a arm.Arm) Rule {
 	if i := m.RuleIndex(a.Rule); i >= 0 {
 		return m.Rules[i]
 	}
-	return Rule{}
+	return Rule{Text: m.Rest}
 }
 
 // AskedArms lists the arms that make calls: the baseline, then the rules.

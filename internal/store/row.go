@@ -33,6 +33,7 @@ type Row struct {
 	Run         string `parquet:"run,dict" json:"-"`
 	Model       string `parquet:"model,dict" json:"model"`
 	ModelDigest string `parquet:"model_digest,dict,optional" json:"-"`
+	BaseModel   string `parquet:"base_model,dict,optional" json:"-"`
 	Arm         string `parquet:"arm,dict" json:"arm"`
 	RuleSHA256  string `parquet:"rule_sha256,dict,optional" json:"-"`
 	Fixture     string `parquet:"fixture,dict" json:"fixture"`

@@ -39,7 +39,7 @@ type Call struct {
 	Model    *store.Model
 	Fixture  *fixtures.Fixture
 	Arm      arm.Arm
-	RuleText string // "" in the baseline
+	RuleText string // in the baseline, the rule's untested paragraphs or ""
 	Seed     int    // the count from 1
 
 	SharedSeeds bool // as in store.Manifest
@@ -50,10 +50,10 @@ type Call struct {
 func (c Call) Request() llm.Request {
 	if c.API == llm.SystemOne {
 		decision := &llm.Decision{State: c.Fixture.Decision.State, Questions: c.Fixture.Decision.Questions, Rule: c.RuleText}
-		return llm.Request{Model: c.Model.Name, Decision: decision}
+		return llm.Request{Model: c.Model.Served(), Decision: decision}
 	}
 	return llm.Request{
-		Model: c.Model.Name, Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.ServerSeed(),
+		Model: c.Model.Served(), Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.ServerSeed(),
 		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(),
 	}
 }

@@ -11,11 +11,12 @@ import (
 // through a base system prompt or the fixtures' own.
 func (d *Definition) WarnOfHeldRules(base string) {
 	for _, rule := range d.Rules {
+		tested, _ := splitRule(rule)
 		holding, held := 0, map[string]bool{}
 		for i := range d.Fixtures {
 			own := d.Fixtures[i].System
 			if _, known := held[own]; !known {
-				held[own] = holds(prompt.System(base, &d.Fixtures[i], ""), rule.Text)
+				held[own] = holds(prompt.System(base, &d.Fixtures[i], d.Rest), tested)
 			}
 			if held[own] {
 				holding++
@@ -31,7 +32,7 @@ func (d *Definition) WarnOfHeldRules(base string) {
 // holds reports whether most of a rule stands in a system prompt, sentence by
 // sentence, apart from case and spacing.
 func holds(system, rule string) bool {
-	fold := func(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+	fold := func(text string) string { return squeezed(strings.ToLower(text)) }
 	system = fold(system)
 	found, all := 0, 0
 	for _, sentence := range strings.FieldsFunc(rule, func(r rune) bool { return strings.ContainsRune(".!?\n", r) }) {

@@ -45,8 +45,8 @@ func RefuseChanges(dir string, was, now *Definition, h History) error {
 			changes = append(changes, fmt.Sprintf("the token limit of %s (num_predict) was %s and is now %d; it can only be raised",
 				d.Of, settings.JSON(d.A), ask.LimitOf(d.B)))
 		case d.Kind == settings.RuleText && h.Rules[d.Of]:
-			changes = append(changes, fmt.Sprintf("the text of the rule %q has changed; to add it as a new draft that reuses the baseline, "+
-				"give it another name: --rule %s=PATH", d.Of, now.freeRuleName(d.Of)))
+			changes = append(changes, fmt.Sprintf("the text of the rule %q has changed; add --revise to test it as a new draft "+
+				"that reuses the baseline, or give it another name with --rule NAME=PATH", d.Of))
 		}
 	}
 	var edited []string
@@ -86,6 +86,8 @@ func settingChanges(was, now *Definition) (changes []string) {
 			note("--option "+d.Option, settings.JSON(d.A), settings.JSON(d.B))
 		case d.Kind == settings.GivenSystem:
 			changes = append(changes, "the base system prompt (--system) has changed")
+		case d.Kind == settings.Rest:
+			changes = append(changes, "the paragraphs that the baseline gets too (--rule-part) have changed")
 		}
 	}
 	return changes
@@ -93,14 +95,6 @@ func settingChanges(was, now *Definition) (changes []string) {
 
 func lowersLimit(d settings.Difference) bool {
 	return d.Kind == settings.Option && d.Option == ask.LimitOption && ask.LimitOf(d.B) < ask.LimitOf(d.A)
-}
-
-func (d *Definition) freeRuleName(taken string) string {
-	for n := 2; ; n++ {
-		if name := fmt.Sprintf("%s-%d", taken, n); d.RuleIndex(name) < 0 {
-			return name
-		}
-	}
 }
 
 // VersionWarning is "" unless two hosts of a run are known to differ in version.

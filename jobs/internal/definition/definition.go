@@ -33,7 +33,7 @@ func Of(run *store.Run) Definition {
 // Call is the call at a place in the sweep. Arms count as in AskedArms.
 func (d *Definition) Call(at schedule.Call) ask.Call {
 	call := ask.Call{API: d.API, Model: &d.Models[at.Model], Fixture: &d.Fixtures[at.Fixture], Seed: at.Seed, SharedSeeds: d.SharedSeeds}
-	call.Repeat = d.repeats[at.Fixture]
+	call.Repeat, call.RuleText = d.repeats[at.Fixture], d.Rest
 	if at.Arm > 0 {
 		rule := &d.Rules[at.Arm-1]
 		call.Arm, call.RuleText = arm.Arm{Rule: rule.Name}, rule.Text

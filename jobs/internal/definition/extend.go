@@ -2,7 +2,6 @@ package definition
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"slices"
@@ -10,12 +9,10 @@ import (
 	"time"
 
 	"rulediff/fixtures"
-	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/guard"
 	"rulediff/internal/llm"
 	"rulediff/internal/settings"
-	"rulediff/internal/store"
 	"rulediff/jobs/internal/ask"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/lists"
@@ -36,6 +33,9 @@ type Given struct {
 	Models, Guards, Hosts, Sampling         []string
 	Fixtures                                []fixtures.Fixture
 	Rules                                   []fixtures.Rule
+	Vary                                    []string
+	RulePart                                string
+	Revise, NoRule                          bool
 	Seeds, Concurrency                      int
 	Timeout, For                            time.Duration
 	Columns                                 []string
@@ -54,7 +54,7 @@ func (d Definition) Extended(opts *Given) (Definition, error) {
 			opts.Out, d.Grader, grade.Version)
 	}
 	d.Rulediff, d.Grader = cmp.Or(opts.Version, d.Rulediff), grade.Version
-	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.fitDecisions}
+	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.addVariants, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.fitDecisions}
 	for _, step := range steps {
 		if err := step(opts); err != nil {
 			return Definition{}, &feedback.InputError{Err: err}
@@ -138,37 +138,6 @@ func (d *Definition) addGuards(opts *Given) error {
 			d.Guard = guard.Version
 		}
 		d.Guards = lists.AppendNew(d.Guards, mode)
-	}
-	return nil
-}
-
-func (d *Definition) addRules(opts *Given) error {
-	given := opts.Rules
-	if len(given) == 0 && len(d.Rules) == 0 {
-		rule, err := fixtures.LoadRule(fixtures.DefaultRule)
-		if err != nil {
-			return err
-		}
-		given = []fixtures.Rule{rule}
-	}
-	texts := map[string]string{}
-	for _, rule := range given {
-		text := storableText(rule.Text)
-		switch earlier, twice := texts[rule.Name]; {
-		case !arm.CanNameRule(rule.Name):
-			return fmt.Errorf("a rule cannot be named %q; name it with --rule NAME=PATH", rule.Name)
-		case text == "":
-			return fmt.Errorf("the rule %q is empty; write the text to append to the system prompt", rule.Name)
-		case twice && earlier != text:
-			return fmt.Errorf("two different rules are both named %q; tell them apart with --rule NAME=PATH", rule.Name)
-		}
-		texts[rule.Name] = text
-		stored := store.Rule{Name: rule.Name, Text: text, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
-		if i := d.RuleIndex(rule.Name); i >= 0 {
-			d.Rules[i] = stored
-		} else {
-			d.Rules = append(d.Rules, stored)
-		}
 	}
 	return nil
 }

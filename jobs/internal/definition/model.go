@@ -27,24 +27,27 @@ const (
 )
 
 // NewModel works out the settings for a model that has no replies yet.
-func (d *Definition) NewModel(info llm.Info) store.Model {
-	model := store.Model{Name: info.Name, Digest: info.Digest, Think: d.Think}
+func (d *Definition) NewModel(info llm.Info, variant []string) store.Model {
+	options, think := d.chosen(variant)
+	model := store.NamedModel(info.Name, variant)
+	model.Digest, model.Think = info.Digest, think
 	if d.API == llm.SystemOne {
 		return model
 	}
 	model.System = cmp.Or(d.System, storableText(info.System), NeutralSystem)
 	limit := float64(defaultLimit)
-	if info.WillThink(d.Think) {
+	if info.WillThink(think) {
 		limit = defaultThinkingLimit
 	}
-	model.Options = settings.Overlaid(map[string]any{"num_predict": limit}, d.Options)
-	model.Own = d.OwnSampling(info)
+	model.Options = settings.Overlaid(map[string]any{"num_predict": limit}, options)
+	model.Own = d.OwnSampling(info, variant)
 	return model
 }
 
 // AllowThinking gives a model the token limit of one that thinks, unless the user has set one.
 func (d *Definition) AllowThinking(model *store.Model) (raised bool) {
-	if raised = d.Options[ask.LimitOption] == nil && ask.TokenLimit(model.Options) < defaultThinkingLimit; raised {
+	options, _ := d.chosen(model.Variant)
+	if raised = options[ask.LimitOption] == nil && ask.TokenLimit(model.Options) < defaultThinkingLimit; raised {
 		model.Options[ask.LimitOption] = float64(defaultThinkingLimit)
 	}
 	return raised
@@ -57,9 +60,10 @@ func (d *Definition) ThinksAnyway(model int) string {
 }
 
 // OwnSampling is the model's own options that shape its replies in this sweep.
-func (d *Definition) OwnSampling(info llm.Info) map[string]any {
+func (d *Definition) OwnSampling(info llm.Info, variant []string) map[string]any {
+	options, _ := d.chosen(variant)
 	own := maps.Clone(info.Parameters)
-	maps.DeleteFunc(own, func(name string, _ any) bool { return !shapesReplies(name) || d.Options[name] != nil })
+	maps.DeleteFunc(own, func(name string, _ any) bool { return !shapesReplies(name) || options[name] != nil })
 	return own
 }
 
@@ -75,7 +79,8 @@ func (d *Definition) FitWindow(model *store.Model, info llm.Info) (warning strin
 		limit = defaultThinkingLimit
 	}
 	window := cmp.Or(info.ContextLength, ask.Unlimited)
-	if given, isGiven := d.Options["num_ctx"].(float64); isGiven {
+	options, _ := d.chosen(model.Variant)
+	if given, isGiven := options["num_ctx"].(float64); isGiven {
 		window = min(window, int(given))
 	} else if d.API == llm.Ollama {
 		own, _ := info.Parameters["num_ctx"].(float64)
@@ -94,7 +99,7 @@ func (d *Definition) FitWindow(model *store.Model, info llm.Info) (warning strin
 // longestPrompt names the fixture that takes most tokens, and estimates them.
 func (d *Definition) longestPrompt(system string) (id string, tokens int) {
 	const perTemplate, perMessage = 128, 8
-	rule := slices.MaxFunc(d.Rules, func(a, b store.Rule) int { return estimateTokens(a.Text) - estimateTokens(b.Text) })
+	rule := slices.MaxFunc(append([]store.Rule{{}}, d.Rules...), func(a, b store.Rule) int { return estimateTokens(a.Text) - estimateTokens(b.Text) })
 	for i := range d.Fixtures {
 		count := perTemplate
 		for _, message := range prompt.Messages(system, &d.Fixtures[i], rule.Text) {

@@ -93,9 +93,9 @@ func (l *Ledger) Set(call schedule.Call, to State) {
 }
 
 // Work is the calls that are still to be asked, for a queue to put in order.
-func (l *Ledger) Work(all []fixtures.Fixture) schedule.Work {
+func (l *Ledger) Work(d *definition.Definition) schedule.Work {
 	wanted := func(call schedule.Call) bool { return l.at(call).wanted() }
-	return schedule.Work{Models: l.models, Arms: l.arms, Seeds: l.seeds, Fixtures: all, Wanted: wanted}
+	return schedule.Work{Models: l.models, Arms: l.arms, Seeds: l.seeds, Fixtures: d.Fixtures, Stages: d.Loads(), Wanted: wanted}
 }
 
 // Stored yields the calls that have a row.

@@ -13,7 +13,6 @@ import (
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/folder"
 	"rulediff/jobs/internal/ledger"
-	"rulediff/jobs/internal/lists"
 )
 
 // A Plan is a definition laid over what its folder already holds. The preflight
@@ -23,7 +22,7 @@ type Plan struct {
 	Given   *definition.Given
 	Calls   *ledger.Ledger
 	Servers []*Server
-	Unknown []string // the given models that the folder lacks, until a server has named them
+	Unknown []store.Model // the models and variants that the folder lacks, until a server has named them
 
 	Was      definition.Definition // zero for a new run
 	WasCalls *ledger.Ledger
@@ -57,13 +56,32 @@ func New(opts *definition.Given) (*Plan, error) {
 	if p.Servers, err = p.connect(); err != nil {
 		return nil, &feedback.InputError{Err: err}
 	}
-	for _, name := range opts.Models {
-		if !slices.ContainsFunc(p.Models, func(model store.Model) bool { return p.sameModel(model.Name, name) }) {
-			p.Unknown = lists.AppendNew(p.Unknown, name)
-		}
-	}
+	p.findUnknown()
 	p.noteSurprises()
 	return p, p.Count()
+}
+
+// findUnknown lists what the folder lacks of every variant of its own models and the given ones.
+func (p *Plan) findUnknown() {
+	var names []string
+	for i := range p.Models {
+		names = append(names, p.Models[i].Served())
+	}
+	for _, name := range p.Given.Models {
+		if p.ModelIndex(name) < 0 {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		for _, wanted := range p.Variants(name) {
+			same := func(model store.Model) bool {
+				return p.sameModel(model.Served(), name) && slices.Equal(model.Variant, wanted.Variant)
+			}
+			if !slices.ContainsFunc(p.Models, same) && !slices.ContainsFunc(p.Unknown, same) {
+				p.Unknown = append(p.Unknown, wanted)
+			}
+		}
+	}
 }
 
 // readStored finds out what has been asked, and keeps every seed that has a row.
@@ -133,6 +151,9 @@ func (p *Plan) sameModel(stored, given string) bool {
 
 // noteSurprises tells of input that is valid but may not be what was meant.
 func (p *Plan) noteSurprises() {
+	if p.Given.Revise && p.Given.Out == "" {
+		p.Given.Notice.Sayf("--revise adds drafts to the run that --out names; without it, this is a new run")
+	}
 	earlier := map[string]string{}
 	for _, pair := range p.Given.Sampling {
 		name, _, _ := strings.Cut(pair, "=")

@@ -52,7 +52,7 @@ type pool struct {
 // going has ended, which halt brings about, and abandons those in flight once
 // ctx has. Its error says which faults left calls unasked.
 func Run(ctx, going context.Context, halt context.CancelFunc, planned *plan.Plan, dir string, record Recorder) error {
-	queue, lanes := schedule.New(planned.Calls.Work(planned.Fixtures), len(planned.Servers))
+	queue, lanes := schedule.New(planned.Calls.Work(&planned.Definition), len(planned.Servers))
 	p := &pool{Plan: planned, dir: dir, record: record, queue: queue, going: going, halt: halt}
 	context.AfterFunc(going, queue.Close)
 	hosts := make([]*host, len(lanes))

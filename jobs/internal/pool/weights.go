@@ -116,7 +116,7 @@ func (h *host) checkUsedWeights(ctx context.Context) {
 func (h *host) checkWeights(ctx context.Context, model int) error {
 	p, w := h.pool, &h.weights
 	calls := w.take(model)
-	info, err := h.Describe(ctx, p.Models[model].Name)
+	info, err := h.Describe(ctx, p.Models[model].Served())
 	if err != nil {
 		w.putBack(model, calls)
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rulediff/internal/llm"
@@ -19,26 +20,26 @@ import (
 
 // settleModels has the servers name and describe every model with calls left.
 func (p checker) settleModels(ctx context.Context, up []*plan.Server) error {
-	var names []string
+	var wanted []store.Model
 	for i, model := range p.Models {
 		if p.Calls.ByModel[i].Left() > 0 {
-			names = append(names, model.Name)
+			wanted = append(wanted, model)
 		}
 	}
-	names = append(names, p.Unknown...)
-	if len(p.Models) == 0 && len(names) == 0 {
+	wanted = append(wanted, p.Unknown...)
+	if len(p.Models) == 0 && len(wanted) == 0 {
 		name, err := p.defaultModel(ctx, up[0])
 		if err != nil {
 			return err
 		}
-		names = []string{name}
+		wanted = p.Variants(name)
 	}
-	for _, name := range names {
-		info, from, err := p.describeOnAll(ctx, up, name)
+	for _, model := range wanted {
+		info, from, err := p.describeOnAll(ctx, up, model)
 		if from != nil {
-			err = p.settleModel(info, from)
+			err = p.settleModel(info, model.Variant, from)
 		} else if err == nil {
-			p.shelve(p.ModelIndex(name), up[0])
+			p.shelve(p.ModelIndex(model.Name), up[0])
 		}
 		if err != nil {
 			return err
@@ -88,14 +89,15 @@ func (p checker) defaultModel(ctx context.Context, h *plan.Server) (string, erro
 
 // describeOnAll returns the word of the first host that has the model, once the
 // others agree. from is nil for a stored model that none has.
-func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name string) (first llm.Info, from *plan.Server, err error) {
+func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, model store.Model) (first llm.Info, from *plan.Server, err error) {
+	name := model.Served()
 	for _, h := range hosts {
 		info, err := retry.Briefly(ctx, func() (llm.Info, error) { return h.Describe(ctx, name) })
 		if err == nil {
-			err = p.checkUnchanged(h, info)
+			err = p.checkUnchanged(h, info, model.Variant)
 		}
 		switch {
-		case err != nil && p.spare(h, p.ModelIndex(name), err):
+		case err != nil && p.spare(h, p.ModelIndex(model.Name), err):
 			continue
 		case err != nil:
 			return first, nil, err
@@ -105,7 +107,7 @@ func (p checker) describeOnAll(ctx context.Context, hosts []*plan.Server, name s
 			return first, nil, feedback.Refusef("the hosts serve different weights as %s: the digest is %.17s on %s and %.17s on %s; "+
 				"put the same model on both, or drop one --host", name, first.Digest, from.URL(), info.Digest, h.URL())
 		}
-		if own := settings.OfOwnOptions(name, p.OwnSampling(first), info.Parameters); len(own) > 0 {
+		if own := settings.OfOwnOptions(name, p.OwnSampling(first, model.Variant), info.Parameters); len(own) > 0 {
 			return first, nil, feedback.Refusef("%s and %s sample %s with a different %s; start them alike, or set it with --option", from.URL(), h.URL(), name, own[0].Option)
 		}
 	}
@@ -117,26 +119,36 @@ type changedModel struct{ error }
 
 func (e changedModel) Unwrap() error { return e.error }
 
-func (p checker) checkUnchanged(h *plan.Server, info llm.Info) error {
-	if !p.History.Models[info.Name] {
-		return nil
-	}
-	if change := definition.ServedChange(p.Models[p.ModelIndex(info.Name)], h.URL(), info); change != "" {
-		return changedModel{definition.ChangedError(p.Given.Out, change)}
+// checkUnchanged holds a new variant, too, to the weights that made the replies of the others.
+func (p checker) checkUnchanged(h *plan.Server, info llm.Info, variant []string) error {
+	for _, model := range p.Models {
+		if model.Served() != info.Name || !p.History.Models[model.Name] {
+			continue
+		}
+		if !slices.Equal(model.Variant, variant) {
+			model.Own = nil // the other variant may set them
+		}
+		if change := definition.ServedChange(model, h.URL(), info); change != "" {
+			return changedModel{definition.ChangedError(p.Given.Out, change)}
+		}
 	}
 	return nil
 }
 
-func (p checker) settleModel(info llm.Info, from *plan.Server) error {
-	if err := info.CheckThink(p.Think); err != nil {
+func (p checker) settleModel(info llm.Info, variant []string, from *plan.Server) error {
+	model := p.NewModel(info, variant)
+	if err := info.CheckThink(model.Think); err != nil {
+		if model.Think != p.Think {
+			err = fmt.Errorf("--vary asks for %s, but %w", model.Name, err)
+		}
 		return &feedback.InputError{Err: err}
 	}
-	i := p.ModelIndex(info.Name)
+	i := p.ModelIndex(model.Name)
 	switch {
 	case i < 0:
-		i, p.Models = len(p.Models), append(p.Models, p.NewModel(info))
-	case !p.History.Models[info.Name]:
-		p.Models[i] = p.NewModel(info)
+		i, p.Models = len(p.Models), append(p.Models, model)
+	case !p.History.Models[model.Name]:
+		p.Models[i] = model
 	}
 	p.described[i] = info
 	p.fitWindow(&p.Models[i], info)
@@ -153,4 +165,11 @@ func (p checker) fitWindow(model *store.Model, info llm.Info) {
 	if warning := p.FitWindow(model, info); warning != "" {
 		p.Given.Notice.Sayf("%s", warning)
 	}
+	var variants []*store.Model
+	for i := range p.described {
+		if p.Models[i].Served() == model.Served() {
+			variants = append(variants, &p.Models[i])
+		}
+	}
+	p.ShareWindow(variants)
 }

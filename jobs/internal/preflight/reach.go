@@ -90,7 +90,7 @@ func (p checker) tryRules(ctx context.Context, model int) []trial {
 // RulesReach fails if the model's template drops a rule, which would make the
 // rule seem to do nothing. It reports false where the server cannot tell.
 func RulesReach(ctx context.Context, d *definition.Definition, server llm.Server, model store.Model) (proven bool, err error) {
-	if d.API == llm.SystemOne { // the rule is part of each question
+	if d.API == llm.SystemOne || len(d.Rules) == 0 { // no template can drop a rule, so a reply is enough
 		_, err := retry.Briefly(ctx, func() (llm.Reply, error) { return server.Ask(ctx, ask.Probe(d.API, model, "")) })
 		if llm.KindOf(err) == llm.BadCall {
 			return true, nil
@@ -105,7 +105,7 @@ func RulesReach(ctx context.Context, d *definition.Definition, server llm.Server
 	proven = true
 	for _, history := range histories {
 		for _, rule := range d.Rules {
-			found, err := findRule(ctx, server, ask.Probe(d.API, model, "", history...), ask.Probe(d.API, model, rule.Text, history...))
+			found, err := findRule(ctx, server, ask.Probe(d.API, model, d.Rest, history...), ask.Probe(d.API, model, rule.Text, history...))
 			if err != nil {
 				return false, err
 			}

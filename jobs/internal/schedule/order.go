@@ -22,6 +22,9 @@ type Call struct {
 type Work struct {
 	Models, Arms, Seeds int
 	Fixtures            []fixtures.Fixture
+	// Stages, if set, holds a number for each model. A host begins no model
+	// while one with a lower number has calls waiting.
+	Stages []int
 	// Wanted says whether a call is to be made. It is asked once per call,
 	// before that call is handed out.
 	Wanted func(Call) bool

@@ -188,6 +188,9 @@ func (l *Lane) nextModel() int {
 		if slices.ContainsFunc(l.queue.lanes, func(other *Lane) bool { return other != l && !other.paused && other.model == model }) {
 			round++
 		}
+		if work := l.queue.cursors[model].work; work.Stages != nil {
+			round += work.Stages[model] * (rounds(work.Seeds) + 1)
+		}
 		if best == none || round < bestRank || round == bestRank && model == l.model {
 			best, bestRank = model, round
 		}
