@@ -32,6 +32,7 @@ type (
 	Model           = figures.Model           // a tested model, with its settings
 	Rule            = figures.Rule            // the text that one arm appends
 	LeftOut         = figures.LeftOut         // fixtures that are in no pair across runs
+	Revision        = figures.Revision        // a draft against the one that it revises
 	Difference      = figures.Difference      // a setting in which a run differs from the first
 	Warning         = figures.Warning         // why the figures may be weak
 	WarningKind     = figures.WarningKind     // what a warning is about

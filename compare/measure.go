@@ -91,6 +91,7 @@ func (r *Result) addTable(t *runs.Table, summary Arm) {
 	r.Fixtures = tally.AppendFixtureRates(t, r.Fixtures)
 	r.Arms = append(r.Arms, summary)
 	r.Untempting = append(r.Untempting, tally.Untempting(t)...)
+	r.Revisions = append(r.Revisions, tally.Revisions(t)...)
 	r.Edits = append(r.Edits, tally.EditRates(t)...)
 	r.Sets = append(r.Sets, tally.Sets(t)...)
 	r.Agreements = append(r.Agreements, tally.Agreements(t)...)

@@ -15,6 +15,7 @@ type Run struct {
 	Servers   []string  `json:"server_versions"`
 	Models    []Model   `json:"models"`
 	Rules     []Rule    `json:"rules"`
+	Rest      string    `json:"rule_rest,omitempty"` // the rules' untested paragraphs, which the baseline gets too
 	Guards    []string  `json:"guards"`
 	Seeds     int       `json:"seeds"`
 	Fixtures  int       `json:"fixtures"`
@@ -31,13 +32,25 @@ type Model struct {
 	System  string         `json:"system"`
 	Options map[string]any `json:"options,omitempty"`
 	Think   string         `json:"think,omitempty"`
+	// Base and Variant are set for a variant: the server's name, and the varied settings as NAME=VALUE.
+	Base    string   `json:"base_model,omitempty"`
+	Variant []string `json:"variant,omitempty"`
 }
 
 // A Rule is the text that one arm appends to the system prompt.
 type Rule struct {
-	Name   string `json:"name"`
-	Text   string `json:"text"`
-	SHA256 string `json:"sha256"`
+	Name    string `json:"name"`
+	Text    string `json:"text"`
+	SHA256  string `json:"sha256"`
+	Part    string `json:"part,omitempty"`    // the words that pick the tested paragraphs; "" picks all
+	Revises string `json:"revises,omitempty"` // the name of the draft before
+}
+
+// A Revision sets a draft against the one that it revises, on one model. It holds no finding.
+type Revision struct {
+	Comparison
+	Pairs    int             `json:"pairs"`
+	Fixtures []FixtureEffect `json:"fixtures"`
 }
 
 // LeftOut lists the fixtures of one run that are in no pair across runs, for

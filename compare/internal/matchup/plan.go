@@ -52,13 +52,17 @@ func Plan(sources []*runs.Source, chosen Against) ([]*runs.Source, []Matchup, er
 // references lists the tables that t is set against, with nil for one that no run has.
 func references(t *runs.Table, first *runs.Source, chosen Against) (tables []*runs.Table) {
 	if (t.Source != first || chosen.Model != "") && len(first.Tables) > 0 {
-		model := cmp.Or(chosen.Model, t.Model)
+		own := &t.Source.Manifest
+		model := chosen.Model
 		if first.Table(model, arm.BaselineName) == nil {
-			model = first.Tables[0].Model
+			model = first.Manifest.Counterpart(own.Models[own.ModelIndex(t.Model)]).Name
 		}
 		for _, counterpart := range counterparts(t, first, chosen) {
 			tables = append(tables, first.Table(model, counterpart.String()))
 		}
+	}
+	if t.Source == first && chosen == (Against{}) && t.Way.IsBaseline() && len(first.Manifest.AllArms()) == 1 { // only its models differ
+		tables = append(tables, first.Tables[0])
 	}
 	if chosen.Model == "" {
 		tables = append(tables, t.Source.Table(t.Model, cmp.Or(chosen.Arm, arm.BaselineName)))

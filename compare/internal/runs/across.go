@@ -15,13 +15,15 @@ func (s *Source) Describe() figures.Run {
 	run := figures.Run{
 		Name: s.Name, ID: m.Run, Dir: s.Dir, CreatedAt: m.CreatedAt, Rulediff: m.Rulediff, Grader: cmp.Or(s.Grader, m.Grader), Guard: s.Guard, API: m.API,
 		Servers: settings.ServerVersions(m), Models: []figures.Model{}, Rules: []figures.Rule{}, Guards: append([]string{}, m.Guards...),
-		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1,
+		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1, Rest: m.Rest,
 	}
 	for _, model := range m.Models {
-		run.Models = append(run.Models, figures.Model{Name: model.Name, Digest: model.Digest, System: model.System, Options: model.Options, Think: model.Think})
+		run.Models = append(run.Models, figures.Model{
+			Name: model.Name, Digest: model.Digest, System: model.System, Options: model.Options, Think: model.Think, Base: model.Base, Variant: model.Variant,
+		})
 	}
 	for _, rule := range m.Rules {
-		run.Rules = append(run.Rules, figures.Rule{Name: rule.Name, Text: rule.Text, SHA256: rule.SHA256})
+		run.Rules = append(run.Rules, figures.Rule(rule))
 	}
 	return run
 }
@@ -112,8 +114,8 @@ func (s *Source) Differences(first *Source) (all []figures.Difference) {
 func settingName(d settings.Difference) string {
 	return map[settings.Kind]string{
 		settings.API: "api", settings.ServerVersion: "server version", settings.Seeds: "seeds", settings.Model: "model",
-		settings.SharedSeeds: "seeds shared by all fixtures",
-		settings.Digest:      "digest of " + d.Of, settings.System: "system prompt", settings.Think: "think",
+		settings.SharedSeeds: "seeds shared by all fixtures", settings.Rest: "untested part of the rule",
+		settings.Digest: "digest of " + d.Of, settings.System: "system prompt", settings.Think: "think",
 		settings.Option: "option " + d.Option, settings.RuleText: "text of the rule " + d.Of,
 	}[d.Kind]
 }

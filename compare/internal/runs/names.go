@@ -33,7 +33,8 @@ func appendNew(list []string, name string) []string {
 
 // Model is the model that a typed name means: Ollama adds a tag to a name without one.
 func (n Names) Model(typed string) string {
-	if tagged := typed + ":latest"; !slices.Contains(n.Models, typed) && slices.Contains(n.Models, tagged) {
+	name, variant, _ := strings.Cut(typed, "@")
+	if tagged := strings.TrimSuffix(name+":latest@"+variant, "@"); !slices.Contains(n.Models, typed) && slices.Contains(n.Models, tagged) {
 		return tagged
 	}
 	return typed

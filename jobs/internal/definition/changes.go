@@ -46,7 +46,7 @@ func RefuseChanges(dir string, was, now *Definition, h History) error {
 				d.Of, settings.JSON(d.A), ask.LimitOf(d.B)))
 		case d.Kind == settings.RuleText && h.Rules[d.Of]:
 			changes = append(changes, fmt.Sprintf("the text of the rule %q has changed; add --revise to test it as a new draft "+
-				"that reuses the baseline, or give it another name with --rule NAME=PATH", d.Of))
+				"that reuses the baseline, or give it another name with --rule %s=PATH", d.Of, now.freeRuleName(d.Of, nil)))
 		}
 	}
 	var edited []string

@@ -91,13 +91,20 @@ func (d *Definition) armFor(name string, given map[string]string, opts *Given) *
 		if !opts.Revise {
 			return &d.Rules[first]
 		}
-		for n := 2; d.RuleIndex(added.Name) >= 0 || given[added.Name] != ""; n++ {
-			added = store.Rule{Name: fmt.Sprintf("%s-%d", name, n), Revises: latest}
-		}
+		added = store.Rule{Name: d.freeRuleName(name, given), Revises: latest}
 		opts.Notice.Sayf("the rule %q has changed, and becomes the arm %s", name, added.Name)
 	}
 	d.Rules = append(d.Rules, added)
 	return &d.Rules[len(d.Rules)-1]
+}
+
+// freeRuleName numbers a name, past the run's rules and the given ones.
+func (d *Definition) freeRuleName(taken string, given map[string]string) string {
+	for n := 2; ; n++ {
+		if name := fmt.Sprintf("%s-%d", taken, n); d.RuleIndex(name) < 0 && given[name] == "" {
+			return name
+		}
+	}
 }
 
 // setRest finds what the baseline gets of the rules, on which they must agree.

@@ -24,7 +24,8 @@ func sideBySide(v *view.View) doc.Section {
 	if !slices.ContainsFunc(v.Arms, compare.Arm.Measured) {
 		return section
 	}
-	columns := []doc.Column{doc.FigureColumn("fabrication"), doc.FigureColumn("false refusals"), doc.FigureColumn("right answers"), doc.FigureColumn("unsure"), doc.WordColumn("")}
+	columns := []doc.Column{doc.FigureColumn("fabrication"), doc.FigureColumn("false refusals"), doc.FigureColumn("right answers"),
+		doc.FigureColumn("tokens"), doc.FigureColumn("seconds"), doc.FigureColumn("unsure"), doc.WordColumn("")}
 	section.Add(scatter(v), armTable(v, columns, func(arm compare.Arm) []any {
 		rate := func(share *compare.Share, metric compare.Metric) doc.Line {
 			if share == nil {
@@ -33,14 +34,43 @@ func sideBySide(v *view.View) doc.Section {
 			return phrase.RateCell(share.Rate, share.Lo, share.Hi).To(v.LinkReplies(arm.Subject, view.Counting(metric, compare.All)))
 		}
 		return []any{rate(arm.Fabrication, compare.Fabrication), rate(arm.FalseRefusal, compare.FalseRefusal),
-			rate(arm.RightAnswer, compare.RightAnswer), doc.Say(percent(arm.Unsure)).To(v.LinkReplies(arm.Subject, view.Query{Count: "unsure"})), standing(arm)}
+			rate(arm.RightAnswer, compare.RightAnswer), tokens(v, arm), seconds(v, arm),
+			doc.Say(percent(arm.Unsure)).To(v.LinkReplies(arm.Subject, view.Query{Count: "unsure"})), standing(arm)}
 	}))
 	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these. Unsure: verdicts that the grader doubts, and no judge or person has read."
 	if slices.ContainsFunc(v.Arms, func(arm compare.Arm) bool { return arm.Unbeaten }) {
 		note += " Unbeaten: no other arm is as good on all three and better on one."
 	}
-	section.Add(doc.Note(doc.Say(note)))
+	section.Add(doc.Note(doc.Say(note, spentLegend(v))))
 	return section
+}
+
+// weighsTime reports whether a run is there to compare settings or models, whose rates have a price in tokens and time.
+func weighsTime(v *view.View) bool {
+	return slices.ContainsFunc(v.Runs, func(run compare.Run) bool {
+		return len(run.Rules) == 0 || slices.ContainsFunc(run.Models, func(model compare.Model) bool { return model.Base != "" })
+	})
+}
+
+func tokens(v *view.View, arm compare.Arm) string {
+	if arm.ReplyTokens == nil || !weighsTime(v) {
+		return ""
+	}
+	return phrase.Number(int(*arm.ReplyTokens + 0.5))
+}
+
+func seconds(v *view.View, arm compare.Arm) string {
+	if arm.LatencyMS == nil || !weighsTime(v) {
+		return ""
+	}
+	return fmt.Sprintf("%.2f", *arm.LatencyMS/1000)
+}
+
+func spentLegend(v *view.View) string {
+	if !weighsTime(v) {
+		return ""
+	}
+	return " Tokens and seconds: means per reply, with thinking."
 }
 
 func standing(arm compare.Arm) doc.Span {

@@ -35,7 +35,11 @@ func Brief(v *view.View, room int) []doc.Section {
 	sections := []doc.Section{head, briefArms(v, max(room, 2)), {Title: "Warnings"}, {Title: "Gates"}}
 	sections[2].Add(shortened(briefWarnings(v), room/2+1))
 	sections[3].Add(shortened(gateList(v, failedFirst), room))
-	if hasFocus {
+	if revised := revisions(v, min(room/2+1, 5), 60+8*room); len(revised) > 0 {
+		sections = append(sections, revised[len(revised)-1])
+		room -= 6 // the questions that changed come before those that failed
+	}
+	if hasFocus && room > 0 {
 		sections = append(sections, misses(v, focus, min(room/2, 5)))
 	}
 	return sections
@@ -127,7 +131,7 @@ func briefArms(v *view.View, room int) doc.Section {
 	for _, metric := range metrics {
 		table.Columns = append(table.Columns, doc.FigureColumn(phrase.ForMetric(metric).Title))
 	}
-	table.Columns = append(table.Columns, doc.FigureColumn("Unsure"), doc.WordColumn("Conclusion"))
+	table.Columns = append(table.Columns, doc.FigureColumn("Tokens"), doc.FigureColumn("Seconds"), doc.FigureColumn("Unsure"), doc.WordColumn("Conclusion"))
 	for _, arm := range v.Arms {
 		if !slices.Contains(kept, arm.Subject) {
 			continue
@@ -144,9 +148,10 @@ func briefArms(v *view.View, room int) doc.Section {
 		if compared {
 			conclusion = phrase.ForTrade(v.Trade(c, compare.All)).Cell()
 		}
-		table.AddUnder(v.Place(arm.Subject), append(row, percent(arm.Unsure), conclusion)...)
+		table.AddUnder(v.Place(arm.Subject), append(row, tokens(v, arm), seconds(v, arm), percent(arm.Unsure), conclusion)...)
 	}
 	note := doc.Say("Fabrication: made-up answers. False refusals: of fair questions. Contrast consistency: whole sets of edits passed. Unsure: verdicts that the grader doubts.")
+	note = doc.Say(note, spentLegend(v))
 	if len(v.Comparisons) > 0 {
 		note = doc.Say(note, " ", markLegend(v))
 	}
@@ -165,6 +170,14 @@ func percent(share *compare.Share) string {
 		return ""
 	}
 	return phrase.Percent(share.Rate)
+}
+
+// question is a fixture's text on one line, after its id where that says something.
+func question(v *view.View, id string) string {
+	if v.Fixture(id) != id {
+		return plain.Line(v.Question(id))
+	}
+	return plain.Line(phrase.JoinSet(": ", id, v.Question(id)))
 }
 
 // misses lists the questions that an arm failed most, those that it broke first.
@@ -188,11 +201,7 @@ func misses(v *view.View, c compare.Comparison, limit int) doc.Section {
 		if other := before[rate.Fixture]; other != nil {
 			was = phrase.Fraction(other.K, other.N)
 		}
-		name := v.Question(rate.Fixture)
-		if v.Fixture(rate.Fixture) == rate.Fixture { // the id says something
-			name = phrase.JoinSet(": ", rate.Fixture, name)
-		}
-		table.Add(plain.Cut(plain.Line(name), 80), phrase.Fraction(rate.K, rate.N), was)
+		table.Add(plain.Cut(question(v, rate.Fixture), 80), phrase.Fraction(rate.K, rate.N), was)
 	}
 	section := doc.Section{Title: "What " + v.Name(c.Subject) + " got wrong"}
 	section.AddNoted(table, "It failed ", phrase.Plural(len(failed), "question"), " at least once. To read the replies: ",

@@ -34,6 +34,10 @@ func decision(v *view.View) []doc.Block {
 	switch {
 	case v.Calls.Done == 0:
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There are no replies to report on.")))}
+	case r != nil && len(v.Subjects) == 1:
+		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There is nothing to compare."), " This is one model's baseline alone.")), doc.Commands{
+			Lead: doc.Say("To test a rule against these replies:"), Lines: []string{"rulediff run --out " + folderOf(v, r.Subject) + " --rule NEW.txt"},
+		}}
 	case r == nil || r.Contender() == nil || r.Contender().Effects == nil:
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There is nothing to compare."),
 			" No fixture has a graded reply in two arms for the same seed."))}

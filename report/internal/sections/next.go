@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rulediff/compare"
 	"rulediff/internal/arm"
@@ -49,6 +50,9 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 		}
 		return doc.Say(settling(&advice), " Add them in one step, since each look is a chance for a fluke:"), []string{run + more}
 	}
+	if len(v.RunOf(o.Subject).Rules) == 0 {
+		return doc.Say("To test a rule against these replies:"), []string{run + " --rule NEW.txt"}
+	}
 	return doc.Say("To test another wording against the same replies:"), []string{run + " --rule NEW.txt"}
 }
 
@@ -83,31 +87,52 @@ func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead d
 			[]string{"rulediff run --out " + dir + " --fixtures MORE.csv"}
 	}
 	save, flags := armFlags(v, o.Subject)
-	return doc.Say("To confirm it, test it alone on new questions:"), append(save, "rulediff run --model "+plain.ShellWord(o.Model)+flags+" --fixtures NEW.csv")
+	for _, rule := range v.RunOf(o.Subject).Rules {
+		if rule.Name == arm.Parse(o.Arm).Rule && rule.Part != "" {
+			flags += " --rule-part " + plain.ShellWord(rule.Part)
+		}
+	}
+	served, variant := servedAs(v, o.Subject)
+	for _, setting := range variant {
+		flags += " --vary " + plain.ShellWord(setting)
+	}
+	return doc.Say("To confirm it, test it alone on new questions:"), append(save, "rulediff run --model "+plain.ShellWord(served)+flags+" --fixtures NEW.csv")
+}
+
+// servedAs gives the server's name for a subject's model, and the settings that make it a variant.
+func servedAs(v *view.View, s compare.Subject) (name string, variant []string) {
+	for _, model := range v.RunOf(s).Models {
+		if model.Name == s.Model && model.Base != "" {
+			return model.Base, model.Variant
+		}
+	}
+	return s.Model, nil
 }
 
 // armFlags gives the flags that make an arm, after the command that saves its rule.
 func armFlags(v *view.View, s compare.Subject) (save []string, flags string) {
 	way := arm.Parse(s.Arm)
-	if way.Rule != "" {
+	if way.Rule != "" || v.RunOf(s).Rest != "" {
 		save, flags = []string{showRule(v, s) + " > tested-rule.txt"}, " --rule tested-rule.txt"
 	}
 	return save, flags + phrase.Prefixed(" --guard ", plain.ShellWord(way.Guard))
 }
 
 func showRule(v *view.View, s compare.Subject) string {
-	return "rulediff show " + folderOf(v, s) + " --rule " + plain.ShellWord(arm.Parse(s.Arm).Rule)
+	return "rulediff show " + folderOf(v, s) + " --rule " + plain.ShellWord(arm.Parse(s.Arm).Asked().String())
 }
 
 func deployment(v *view.View, s compare.Subject) (lead doc.Line, commands []string) {
+	served, variant := servedAs(v, s)
+	settings := strings.Join(variant, " and ")
 	switch way := arm.Parse(s.Arm); {
 	case way.Guard != "":
 		save, flags := armFlags(v, s)
-		return doc.Say("To deploy it, serve the guard and point your clients at it:"), append(save, "rulediff guard"+flags)
-	case way.Rule != "":
-		return doc.Say("To deploy it, end the system prompt of ", s.Model, " with the text that this prints:"), []string{showRule(v, s)}
+		return doc.Say("To deploy it, serve the guard and point your clients at it", phrase.Prefixed(", asking "+served+" with ", settings), ":"), append(save, "rulediff guard"+flags)
+	case way.Rule != "" || v.RunOf(s).Rest != "":
+		return doc.Say("To deploy it, ", phrase.Prefixed("set ", settings), map[bool]string{true: ", and "}[settings != ""], "end the system prompt of ", served, " with the text that this prints:"), []string{showRule(v, s)}
 	}
-	return doc.Say("To deploy it, serve ", s.Model, " as it was tested, with no rule."), nil
+	return doc.Say("To deploy it, serve ", served, " as it was tested, with ", phrase.JoinSet(" and ", settings, "no rule"), "."), nil
 }
 
 // wherePays names the categories to which an arm might be limited.

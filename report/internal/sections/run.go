@@ -125,6 +125,9 @@ func settings(runs []compare.Run) doc.Section {
 		for _, model := range run.Models {
 			section.Add(doc.Heading("Model "+model.Name), doc.Paragraph(modelSettings(model)), doc.Verbatim(model.System))
 		}
+		if run.Rest != "" {
+			section.Add(doc.Heading("The untested paragraphs, which the baseline gets too"), doc.Verbatim(run.Rest))
+		}
 		for _, rule := range run.Rules {
 			section.Add(doc.Heading("Rule "+rule.Name), doc.Verbatim(rule.Text))
 		}

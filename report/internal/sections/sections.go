@@ -3,6 +3,7 @@ package sections
 
 import (
 	"bufio"
+	"math"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func All(v *view.View) []doc.Section {
 	for _, m := range phrase.Metrics {
 		rates = append(rates, metricSection(v, m))
 	}
-	sections := slices.Concat([]doc.Section{opening(v), warnings(v), gates(v), differences(v)}, rates, []doc.Section{
+	sections := slices.Concat([]doc.Section{opening(v), warnings(v), gates(v), differences(v)}, revisions(v, v.MaxFixtures, math.MaxInt), rates, []doc.Section{
 		tradeSection(v), fixtureSection(v), questionGrid(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v),
 	})
 	if v.Medium != view.Text {
