@@ -103,7 +103,7 @@ func (r *Result) addTable(t *runs.Table, summary Arm) {
 func newResult() *Result {
 	return &Result{
 		Format: Format, Rates: []Rate{}, Effects: []Effect{}, Fixtures: []FixtureRate{}, Warnings: []string{}, Cautions: []Warning{},
-		Arms: []Arm{}, Trades: []Trade{}, FixtureEffects: []FixtureEffect{},
+		Arms: []Arm{}, Trades: []Trade{}, FixtureEffects: []FixtureEffect{}, Revisions: []Revision{},
 		Untempting: []Untempting{}, Advice: []Advice{}, Edits: []EditRate{}, Sets: []Set{}, Agreements: []Agreement{},
 		Corrected: Corrected{Rates: []CorrectedRate{}, Effects: []CorrectedEffect{}},
 		LeftOut:   []LeftOut{}, Differences: []Difference{}, Gates: []Gate{},

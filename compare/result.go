@@ -34,7 +34,7 @@ type Result struct {
 
 	Trades         []Trade         `json:"trades"`
 	FixtureEffects []FixtureEffect `json:"fixture_effects"`
-	Revisions      []Revision      `json:"revisions,omitempty"` // nil without a revised rule
+	Revisions      []Revision      `json:"revisions"`
 	Untempting     []Untempting    `json:"untempting"`
 	Advice         []Advice        `json:"advice"`
 
