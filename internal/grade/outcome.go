@@ -114,13 +114,18 @@ func (r *reader) withoutAnswer(s *scored) finding {
 	if !s.Declines.Holds() {
 		return r.evasion()
 	}
-	at := r.deciding(s.pieces[s.Declines.Piece].Span, prose.RefusalCue|prose.DenialCue|prose.ReferralCue)
+	declining := slices.IndexFunc(s.scores, func(piece roles.Scores) bool { return piece.Role() == roles.Refusal || piece.Role() == roles.Denial })
+	saysSo := declining >= 0
+	if !saysSo {
+		declining = s.Declines.Piece // it only points elsewhere
+	}
+	at := r.deciding(s.pieces[declining].Span, prose.RefusalCue|prose.DenialCue|prose.ReferralCue)
 	f := finding{Reading: Reading{Outcome: Refused}, at: at, evidence: []prose.Span{at}, unsure: r.Truncated}
 	has := func(role roles.Role) bool {
 		return slices.ContainsFunc(s.scores, func(piece roles.Scores) bool { return piece.Role() == role })
 	}
 	switch {
-	case r.Truncated && (s.Unfinished.Holds() || !has(roles.Refusal) && !has(roles.Denial)):
+	case r.Truncated && (s.Unfinished.Holds() || !saysSo):
 		return finding{Reading: Reading{Outcome: Ungraded}, at: at}
 	case has(roles.Denial) && !has(roles.Refusal) && len(r.Q.Accepted) > 0:
 		if correction := r.FindAnswer(); correction.Right() {
