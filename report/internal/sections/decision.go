@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -103,12 +104,21 @@ func changes(v *view.View, o *compare.Option) doc.Line {
 				continue
 			}
 			explained = explained || effect.Benefit()
-			rates := doc.Say(phrase.Percent(effect.AgainstRate), " → ", phrase.Percent(effect.Rate))
-			items = append(items, doc.Say(phrase.ForMetric(effect.Metric).Noun, " ", rates.To(v.LinkPairs(effect.Comparison, view.Counting(effect.Metric, compare.All))),
+			items = append(items, doc.Say(phrase.ForMetric(effect.Metric).Noun, " ", shift(v, &effect),
 				" (", phrase.EffectCell(&effect).Text, ")"))
 		}
 	}
 	return doc.Say(phrase.List(items, len(items)), ".")
+}
+
+// shift gives an effect's two rates. Where the report has no such pairs, as across models, each leads to its own replies.
+func shift(v *view.View, effect *compare.Effect) doc.Line {
+	q := view.Counting(effect.Metric, compare.All)
+	pairs := v.LinkPairs(effect.Comparison, q)
+	rate := func(s compare.Subject, value float64) doc.Span {
+		return doc.Span{Text: phrase.Percent(value), Link: cmp.Or(pairs, v.LinkReplies(s, q))}
+	}
+	return doc.Say(rate(effect.Reference(), effect.AgainstRate), doc.Span{Text: " → ", Link: pairs}, rate(effect.Subject, effect.Rate))
 }
 
 func points(fraction float64) string {

@@ -69,11 +69,11 @@ function entryOf({ side, pairs }, want) {
   return { ...entry, counted: entry.sides.filter(({ reply }) => reply === side.reply) };
 }
 
-// Over the whole run, a count of replies leaves out the guarded arms, which make no calls.
+// Over the whole run, a count of calls leaves out the guarded arms, which make no calls.
 function replyEntries(want) {
   const inQuestion = ({ side, pairs }) => {
     if (want.subject) return matchesIndex(want.subject, side.subject);
-    return want.comparison ? pairs.some((pair) => matchesIndex(want.comparison, pair.comparison)) : !data.guarded[side.subject];
+    return want.comparison ? pairs.some((pair) => matchesIndex(want.comparison, pair.comparison)) : want.blind || !data.guarded[side.subject];
   };
   return [...calls.values()].filter(inQuestion).map((call) => entryOf(call, want));
 }
