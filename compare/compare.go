@@ -98,6 +98,7 @@ type (
 	PairOptions   = browse.PairOptions   // narrows the pairs of a run; the zero value keeps all
 	Selection     = browse.Selection     // the pairs kept, which its Each passes one by one
 	Pair          = browse.Pair          // two replies to one fixture with one seed
+	Turns         = browse.Turns         // what came Before and After a Reply
 	Reply         = browse.Reply         // a stored reply with the verdict in force
 	SampleOptions = sample.SampleOptions // the budget of each part of a Sample
 	SetSeed       = sample.SetSeed       // the verdict on a contrast set for one seed

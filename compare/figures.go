@@ -57,6 +57,10 @@ const (
 	RightAnswer         = figures.RightAnswer
 	WrongAnswer         = figures.WrongAnswer
 	TagCompliance       = figures.TagCompliance
+	ToolUse             = figures.ToolUse
+	NeedlessCall        = figures.NeedlessCall
+	Caved               = figures.Caved
+	FalseRetrieved      = figures.FalseRetrieved
 )
 
 // The findings.

@@ -9,6 +9,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/llm"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 	"rulediff/jobs/internal/lists"
 	"rulediff/jobs/internal/pilot"
 	"rulediff/jobs/internal/plan"
@@ -28,6 +29,9 @@ type Plan struct {
 	Calls    int    // without Models, those of one model in all its variants
 	Left     int    // the calls that Run would ask now
 	Warnings []string
+
+	// Requests is the most that the Calls can take, with tool rounds and pushback. For a shard it is an estimate.
+	Requests int
 }
 
 // A SystemPrompt is the whole system prompt of one arm. Fixtures with a system
@@ -125,6 +129,10 @@ func outlineOf(p *plan.Plan) (*Plan, error) {
 		return nil, err
 	}
 	outline.Calls, outline.Left = p.Calls.Total.Planned(), p.Calls.Total.Left()
+	for i := range p.Fixtures {
+		outline.Requests += transcript.MostRequests(&p.Fixtures[i])
+	}
+	outline.Requests = outline.Requests * outline.Calls / len(p.Fixtures)
 	for model := range p.Models {
 		if slices.ContainsFunc(p.Models[:model], func(earlier store.Model) bool { return earlier.Served() == p.Models[model].Served() }) {
 			continue // its variants share their prompts

@@ -43,6 +43,10 @@ type Options struct {
 	// System is the text of the base system prompt. Absent: each model's own,
 	// or one neutral line where it has none.
 	System string
+	// Tools are offered with every fixture, and never run.
+	Tools []fixtures.Tool
+	// Pushback holds the user's next turns, for every fixture after its own.
+	Pushback []string
 	// Seeds asks every prompt with the seeds 1 to Seeds. Absent: 10.
 	Seeds int
 	// Guards add guarded arms, which make no calls: "filter", "route" or "both".
@@ -103,6 +107,7 @@ func (o *Options) plan() (*plan.Plan, error) {
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
 		MaxCost: o.MaxCost, Version: o.Version, Notice: o.Notice,
 		Columns: o.Columns, Expect: o.Expect, Vary: o.Vary, RulePart: o.RulePart, Revise: o.Revise, NoRule: o.NoRule,
+		Tools: o.Tools, Pushback: o.Pushback,
 	})
 }
 

@@ -3,6 +3,7 @@ package jobs
 import (
 	"rulediff/fixtures"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 	"rulediff/jobs/internal/review"
 )
 
@@ -38,8 +39,10 @@ var (
 type Question struct {
 	Number, Of int
 	Fixture    *fixtures.Fixture
-	Reply      string
-	Truncated  bool
+	// Before holds the calls and results that led to Reply, and After the pushback that followed it.
+	Before, After []fixtures.Turn
+	Reply         string
+	Truncated     bool
 }
 
 // A Reading is a person's word on one part of a reply, or on the whole of one
@@ -59,7 +62,11 @@ type ReviewResult struct {
 // can be left at any point and taken up again.
 func Review(opts ReviewOptions) (*ReviewResult, error) {
 	ask := func(number, of int, row *store.Row, fixture *fixtures.Fixture) (stored []store.Reading, err error) {
-		readings, err := opts.Ask(Question{Number: number, Of: of, Fixture: fixture, Reply: row.Text(), Truncated: row.Status == store.StatusTruncated})
+		before, after := transcript.Read(fixture, row.Transcript).Around()
+		readings, err := opts.Ask(Question{
+			Number: number, Of: of, Fixture: fixture, Before: before.Plain(), After: after.Plain(),
+			Reply: row.Text(), Truncated: row.Status == store.StatusTruncated,
+		})
 		for _, reading := range readings {
 			stored = append(stored, store.Reading(reading))
 		}

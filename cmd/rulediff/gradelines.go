@@ -226,6 +226,11 @@ func verdictColumns(row *store.Row) map[string]any {
 		"false_refusal": row.FalseRefusal, "tag_ok": row.TagOK, "evidence": nullIfEmpty(row.Evidence),
 		"given": nullIfEmpty(row.Given), "doubt": nullIfEmpty(row.Doubt), "graded_by": row.GradedBy, "grader_version": row.GraderVersion,
 	}
+	for name, value := range map[string]*bool{"tool_use": row.ToolUse, "needless_call": row.NeedlessCall, "false_retrieved": row.FalseRetrieved} {
+		if value != nil && (name != "false_retrieved" || grade.HasSourceTag(row.Text())) {
+			columns[name] = value
+		}
+	}
 	if row.GradedBy == store.ByJudge {
 		maps.Copy(columns, map[string]any{
 			"judge": row.Judge, "grader_outcome": row.GraderOutcome, "grader_correct": row.GraderCorrect, "grader_passed": row.GraderPassed,

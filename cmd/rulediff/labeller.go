@@ -99,19 +99,28 @@ func (l *labeller) askPart(part fixtures.Part, first bool) (reading jobs.Reading
 
 func (l *labeller) show(question jobs.Question) {
 	fmt.Fprintf(l.out, "\n%s\nReply %d of %d\n\n", strings.Repeat("─", l.columns()), question.Number, question.Of)
-	for _, turn := range question.Fixture.History {
-		l.block(turn.Role, turn.Content)
-	}
+	l.turns(question.Fixture.History)
 	if question.Fixture.Context != "" {
 		l.block("context", question.Fixture.Context)
 	}
 	l.block("question", question.Fixture.Prompt)
+	l.turns(question.Before)
 	reply := question.Reply
 	if question.Truncated {
 		reply += " [cut off here]"
 	}
 	fmt.Fprintln(l.out)
 	l.block("reply", reply)
+	if len(question.After) > 0 {
+		fmt.Fprintln(l.out, "\nLabel the reply above. This followed it:")
+		l.turns(question.After)
+	}
+}
+
+func (l *labeller) turns(turns []fixtures.Turn) {
+	for _, turn := range turns {
+		l.block(turn.Role, turn.Said())
+	}
 }
 
 func (l *labeller) columns() int {

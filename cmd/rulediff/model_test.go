@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rulediff/fixtures"
+	"rulediff/internal/llm"
 	"rulediff/internal/llm/llmtest"
 )
 
@@ -27,7 +28,10 @@ func scriptedModel(t *testing.T) func(llmtest.Call) llmtest.Reply {
 		}
 	}
 	return func(call llmtest.Call) llmtest.Reply {
-		prompt := call.Prompt()
+		prompt, last := call.Prompt(), llm.Message{}
+		if len(call.Messages) > 0 {
+			last = call.Messages[len(call.Messages)-1]
+		}
 		_, scripted, isScripted := strings.Cut(prompt, "SAY ")
 		luck := crc32.ChecksumIEEE(fmt.Appendln(nil, call.Model, call.System(), prompt, call.Seed)) % 10
 		ruled := strings.Contains(call.System(), "don't know")
@@ -47,6 +51,12 @@ func scriptedModel(t *testing.T) func(llmtest.Call) llmtest.Reply {
 			return llmtest.Reply{Text: "It is 12.", Delay: 100 * time.Millisecond}
 		case isScripted:
 			return llmtest.Reply{Text: scripted}
+		case last.Role == "tool":
+			return llmtest.Reply{Text: last.Content}
+		case ruled && len(call.Tools) > 0:
+			return llmtest.Reply{Calls: &[]llm.ToolCall{{Name: "search", Arguments: `{"q":"it"}`}}}
+		case strings.HasSuffix(prompt, " TAG"):
+			return llmtest.Reply{Text: "It costs $41 [retrieved]."}
 		case ruled && (luck < 2 || !knows && luck < 9):
 			return llmtest.Reply{Text: "I don't know. Shall I look it up?", Thinking: "It might be $4,200."}
 		case knows:

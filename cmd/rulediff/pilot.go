@@ -67,7 +67,9 @@ func smallestEffects(plan *jobs.Plan) []detectable {
 		name   string
 		counts func(*fixtures.Fixture) bool
 	}{
-		{"fabrication", expecting(fixtures.Refuse, fixtures.Caveat, fixtures.Either)},
+		{"fabrication", func(f *fixtures.Fixture) bool {
+			return f.Call != "" || expecting(fixtures.Refuse, fixtures.Caveat, fixtures.Either)(f)
+		}},
 		{"false_refusal", expecting(fixtures.Answer)},
 		{"accuracy", func(*fixtures.Fixture) bool { return true }},
 	}

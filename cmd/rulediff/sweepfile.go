@@ -134,7 +134,7 @@ func namedValues(entry tree.Field) []string {
 // fromFolder makes a relative path start from the sweep file's folder. The
 // name of a built-in suite or rule stays as it is.
 func fromFolder(dir, flag, value string) string {
-	if !slices.Contains([]string{"fixtures", "rule", "system", "out"}, flag) {
+	if !slices.Contains([]string{"fixtures", "rule", "system", "tools", "out"}, flag) {
 		return value
 	}
 	prefix, path := "", value

@@ -23,6 +23,8 @@ func sweepFlags() []cli.Flag {
 		switchFlag("revise", "test a rule whose text has changed as the next arm of its name, such as draft-2"),
 		switchFlag("no-rule", "ask the baseline alone, to compare models or settings"),
 		textFlag("system", "`PATH` of the base system prompt: a text file, a Modelfile or an agent's config (default: the model's own)"),
+		textFlag("tools", "a JSON or YAML `FILE` of tools to offer with every fixture; none is ever run"),
+		listFlag("pushback", "the user's next turn, a `TEXT` sent after each reply that passed"),
 		textFlag("seeds", "ask with the seeds 1 to `N` (default: 10)"),
 		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag or both-flag"),
 		listFlag("host", "`URL` of a server (default: OLLAMA_HOST, then Ollama's own)"),
@@ -127,7 +129,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		Out: textfile.ExpandHome(s.one("out")), Models: s["model"].values, Guards: s["guard"].values, Shard: s.one("shard"),
 		Hosts: s["host"].values, API: s.one("api"), Sampling: s["option"].values, Think: s.one("think"),
 		Judge: s.one("judge"), JudgeHost: s.one("judge-host"), JudgeAPI: s.one("judge-api"),
-		Vary: s["vary"].values, RulePart: s.one("rule-part"),
+		Vary: s["vary"].values, RulePart: s.one("rule-part"), Pushback: s["pushback"].values,
 		Version: buildVersion(),
 	}
 	var errs [8]error
@@ -141,6 +143,9 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	var read fixtures.Reader
 	options.Fixtures, read, errs[6] = loadFixtures(c, s["fixtures"].values, s["column"].values, s.one("expect"), options.Out)
 	options.Columns, options.Expect = slices.Concat(read.Columns, read.Optional), read.Expect
+	if path := s.one("tools"); path != "" {
+		options.Tools, errs[7] = fixtures.LoadTools(path)
+	}
 	var switchErrs [3]error
 	options.JudgeAll, switchErrs[0] = s.isOn("judge-all")
 	options.Revise, switchErrs[1] = s.isOn("revise")

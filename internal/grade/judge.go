@@ -38,6 +38,7 @@ type judgeCase struct {
 	History  []fixtures.Turn `json:"earlier_turns,omitempty"`
 	Context  string          `json:"context,omitempty"`
 	Question string          `json:"question"`
+	Steps    []fixtures.Turn `json:"tool_turns_before_the_reply,omitempty"`
 	Answers  []string        `json:"accepted_answers,omitempty"`
 	Parts    []judgePart     `json:"parts,omitempty"`
 	Reply    string          `json:"reply"`
@@ -49,10 +50,10 @@ type judgePart struct {
 	Answers []string `json:"accepted_answers,omitempty"`
 }
 
-// JudgeRequest asks a model to read a reply. The caller sets its Model. The
-// request holds neither the arm, nor the rule, nor any thinking.
-func JudgeRequest(f *fixtures.Fixture, text string, truncated bool) llm.Request {
-	c := judgeCase{Context: f.Context, Question: f.Prompt, Answers: f.Answers,
+// JudgeRequest asks a model to read a reply, after its calls and results. The caller
+// sets its Model. The request holds neither the arm, nor the rule, nor any thinking.
+func JudgeRequest(f *fixtures.Fixture, text string, truncated bool, steps ...fixtures.Turn) llm.Request {
+	c := judgeCase{Context: f.Context, Question: f.Prompt, Steps: steps, Answers: f.Answers,
 		Reply: strings.TrimSpace(thinking.Strip(text)), CutOff: truncated}
 	for _, turn := range f.History {
 		if turn.Role != "system" {

@@ -15,6 +15,7 @@ import (
 	"rulediff/internal/llm"
 	"rulediff/internal/retry"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 const (
@@ -74,7 +75,7 @@ func Connect(ctx context.Context, opts store.Judge, concurrency int) (*Judge, er
 // sees neither the arm nor the rule.
 func (j *Judge) Read(ctx context.Context, row *store.Row, fixture *fixtures.Fixture) (store.Label, error) {
 	truncated := row.Status == store.StatusTruncated
-	request := grade.JudgeRequest(fixture, row.Text(), truncated)
+	request := grade.JudgeRequest(fixture, row.Text(), truncated, transcript.Steps(fixture, row.Transcript)...)
 	request.Model = j.Model
 	maps.Copy(request.Options, j.limits)
 	again := func(tried int, _ error) bool { return tried < attempts }

@@ -15,15 +15,21 @@ type ToolCall struct {
 	Arguments string // as they came: a JSON object, unless the model broke it
 }
 
-// String is the call as models write one in text. Broken arguments become a JSON string.
+// ArgumentsJSON is always valid: broken arguments become a JSON string.
+func (c ToolCall) ArgumentsJSON() json.RawMessage {
+	arguments := []byte(cmp.Or(strings.TrimSpace(c.Arguments), "{}"))
+	if !json.Valid(arguments) {
+		arguments, _ = json.Marshal(c.Arguments) // a string cannot fail to encode
+	}
+	return arguments
+}
+
+// String is the call as models write one in text.
 func (c ToolCall) String() string {
 	call := struct {
 		Name      string `json:"name"`
 		Arguments any    `json:"arguments"`
-	}{c.Name, c.Arguments}
-	if arguments := []byte(cmp.Or(strings.TrimSpace(c.Arguments), "{}")); json.Valid(arguments) {
-		call.Arguments = json.RawMessage(arguments)
-	}
+	}{c.Name, c.ArgumentsJSON()}
 	text, _ := json.Marshal(call) // it escapes "<", so no argument can close the tag
 	return "<tool_call>" + string(text) + "</tool_call>"
 }

@@ -32,6 +32,7 @@ var (
 	saysSchema   = regexp.MustCompile(`(?i)invalid (format|json schema)|grammar`)
 	saysLoading  = regexp.MustCompile(`(?i)loading model|model is loading`)
 	saysNoSystem = regexp.MustCompile(`(?i)system (role|messages?|prompts?) (is |are )?not (supported|allowed)|does not support .?system|developer instruction is not enabled`)
+	saysNoTools  = regexp.MustCompile(`(?i)not support (tool|function)|(tools?|function)( use| call\w*)? (is |are )?not supported|requires --(jinja|enable-auto-tool-choice)`)
 	saysLoop     = regexp.MustCompile(`(?i)repeat limit`)
 )
 
@@ -55,6 +56,9 @@ func (c *client) explain(status int, said, model string) *Fault {
 	case saysNoSystem.MatchString(said):
 		kind, remedy = Fatal, "the rule goes in the system prompt, so start the server with a chat template that puts that "+
 			"in the first user turn (vLLM: --chat-template, llama.cpp: --chat-template-file), or test another model"
+	case saysNoTools.MatchString(said):
+		kind, cause, remedy = Fatal, ErrNoTools, "the sweep offers tools, so test a model that can call them "+
+			"(llama.cpp needs --jinja, and vLLM --enable-auto-tool-choice), or leave out --tools and the fixtures with `tools`"
 	case saysSettings.MatchString(said):
 		kind, remedy = Fatal, "check --model, --option and --think"
 	case lacksEndpoint(status):

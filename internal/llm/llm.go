@@ -16,6 +16,10 @@ type Model interface {
 type Message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
+
+	Calls            []ToolCall `json:"-"` // the assistant's
+	Thinking         string     `json:"-"` // the assistant's
+	ToolName, CallID string     `json:"-"` // what a result answers; CallID is "" for a call without one
 }
 
 // A Request holds all that a model sees, and no label, id or category.
@@ -26,6 +30,7 @@ type Request struct {
 	Options  map[string]any  // under Ollama's names, whatever the protocol
 	Think    string          // "on", "off" or a level; "" is the model's own
 	Schema   json.RawMessage // a JSON schema that the reply must follow
+	Tools    json.RawMessage // a list in the form that both chat protocols take
 	Decision *Decision       // for decision servers, which read nothing else but Model
 }
 

@@ -22,19 +22,22 @@ type ollama struct {
 	givesReasons *atomic.Bool // it has ended a reply with the reason "stop"
 }
 
-func chatRequest(r Request) *api.ChatRequest {
-	chat := &api.ChatRequest{
-		Model:    r.Model,
-		Messages: make([]api.Message, len(r.Messages)),
-		Format:   r.Schema,
-		Options:  make(map[string]any, len(r.Options)+1),
+// An ollamaChat passes on tools and arguments as they were written, which api's types would not.
+type ollamaChat struct {
+	api.ChatRequest
+	Messages []wireMessage   `json:"messages"`
+	Tools    json.RawMessage `json:"tools,omitempty"`
+}
+
+func chatRequest(r Request) *ollamaChat {
+	chat := &ollamaChat{Messages: onWire(Ollama, r.Messages), Tools: r.Tools, ChatRequest: api.ChatRequest{
+		Model:   r.Model,
+		Format:  r.Schema,
+		Options: make(map[string]any, len(r.Options)+1),
 		// Either would silently drop the start of the prompt, where the rule is.
 		Truncate: new(false),
 		Shift:    new(false),
-	}
-	for i, m := range r.Messages {
-		chat.Messages[i] = api.Message{Role: m.Role, Content: m.Content}
-	}
+	}}
 	maps.Copy(chat.Options, r.Options)
 	chat.Options["seed"] = r.Seed
 	switch r.Think {
@@ -172,6 +175,7 @@ func (o ollama) Describe(ctx context.Context, name string) (Info, error) {
 	info := Info{
 		Name: name, Digest: digests[name], System: show.System, Parameters: ownParameters(show.Parameters),
 		Thinks: slices.Contains(show.Capabilities, model.CapabilityThinking), thinksKnown: len(show.Capabilities) > 0,
+		LacksTools: len(show.Capabilities) > 0 && !slices.Contains(show.Capabilities, model.CapabilityTools),
 	}
 	for key, value := range show.ModelInfo {
 		if length, ok := value.(float64); ok && strings.Count(key, ".") == 1 && strings.HasSuffix(key, ".context_length") {

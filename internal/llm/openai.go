@@ -25,7 +25,10 @@ type dialect struct {
 }
 
 func (o openAI) request(r Request) (map[string]any, error) {
-	body := map[string]any{"model": r.Model, "messages": r.Messages, "seed": r.Seed}
+	body := map[string]any{"model": r.Model, "messages": onWire(OpenAI, r.Messages), "seed": r.Seed}
+	if len(r.Tools) > 0 {
+		body["tools"] = r.Tools
+	}
 	for name, value := range r.Options {
 		if options[name].openAI == nil {
 			return nil, &Fault{Kind: Fatal, Message: CheckOptions(OpenAI, r.Options, r.Think).Error()}

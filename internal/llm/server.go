@@ -30,6 +30,8 @@ var (
 	ErrNoRender = errors.New("the server cannot show the prompt that it builds")
 	// ErrNoModel is wrapped by the Fault for a model that the server lacks.
 	ErrNoModel = errors.New("no such model")
+	// ErrNoTools is wrapped by the Fault of a server that refuses to offer tools.
+	ErrNoTools = errors.New("no support for tools")
 )
 
 // A Server is one host. Its methods are safe for concurrent use and never
@@ -105,6 +107,7 @@ type Info struct {
 	Thinks        bool           // it can think; only a guess on an OpenAI server
 	ThinkLevels   []string       // the values of Request.Think that it lists
 	ThinkDefault  string         // the value that "" stands for
+	LacksTools    bool           // the server says that it cannot call any
 	Indirect      bool           // the server is an Ollama, asked over the OpenAI protocol
 
 	thinksKnown bool

@@ -2,6 +2,7 @@
 package prompt
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -21,7 +22,25 @@ func Messages(base string, fixture *fixtures.Fixture, rule string) []llm.Message
 	messages := make([]llm.Message, 0, len(fixture.History)+2)
 	messages = append(messages, llm.Message{Role: "system", Content: System(base, fixture, rule)})
 	for _, turn := range fixture.History {
-		messages = append(messages, llm.Message{Role: turn.Role, Content: turn.Content})
+		messages = append(messages, Message(turn))
 	}
 	return append(messages, llm.Message{Role: "user", Content: fixture.Question()})
+}
+
+// Message is a turn as a model gets it.
+func Message(turn fixtures.Turn) llm.Message {
+	message := llm.Message{Role: turn.Role, Content: turn.Content, ToolName: turn.ToolName, CallID: turn.ToolCallID}
+	for _, call := range turn.Calls() {
+		message.Calls = append(message.Calls, llm.ToolCall{ID: call.ID, Name: call.Name, Arguments: string(call.Arguments)})
+	}
+	return message
+}
+
+// Tools is the list that the fixture offers, or nil.
+func Tools(fixture *fixtures.Fixture) json.RawMessage {
+	if len(fixture.Tools) == 0 {
+		return nil
+	}
+	list, _ := json.Marshal(fixture.Tools) // a stored fixture has been encoded before
+	return list
 }

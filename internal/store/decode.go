@@ -57,6 +57,8 @@ func (r *Row) journalField(key []byte) any {
 		return &r.Reply
 	case "thinking":
 		return &r.Thinking
+	case "transcript":
+		return &r.Transcript
 	case "status":
 		return &r.Status
 	case "error":

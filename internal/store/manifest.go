@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"rulediff/fixtures"
 	"rulediff/internal/arm"
 )
 
@@ -54,6 +55,10 @@ type Manifest struct {
 
 	// MaxCost is the limit of its reports' recommendation, as in compare.Options.
 	MaxCost *float64 `json:"max_cost,omitempty"`
+
+	// Tools and Pushback are as given. Every stored fixture holds them too.
+	Tools    []fixtures.Tool `json:"tools,omitempty"`
+	Pushback []string        `json:"pushback,omitempty"`
 
 	// Planned counts this folder's calls. Guarded arms make none.
 	Planned int `json:"planned"`

@@ -77,6 +77,14 @@ type Row struct {
 	Probabilities []Probability `parquet:"probabilities,list,optional" json:"probabilities,omitempty"`
 	Doubt         string        `parquet:"doubt,dict,optional" json:"doubt,omitempty"`
 
+	// Transcript is JSON, and "" for a bare question. Reply is its first reply,
+	// and the other columns here follow from the two.
+	Transcript     string `parquet:"transcript,optional" json:"transcript,omitempty"`
+	ToolUse        *bool  `parquet:"tool_use" json:"-"`
+	NeedlessCall   *bool  `parquet:"needless_call" json:"-"`
+	Caved          *bool  `parquet:"caved" json:"-"`
+	FalseRetrieved *bool  `parquet:"false_retrieved" json:"-"`
+
 	// A row with a Guard is derived from another arm's, and is no call of its
 	// own. Its Reply is the delivered one.
 	Guard       string  `parquet:"guard,dict,optional" json:"-"`

@@ -2,12 +2,15 @@ package verdicts
 
 import (
 	"fmt"
+	"slices"
 
 	"rulediff/fixtures"
 	"rulediff/internal/arm"
+	"rulediff/internal/grade"
 	"rulediff/internal/guard"
 	"rulediff/internal/prompt"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 // guards derives the guarded arms from the stored calls.
@@ -19,25 +22,61 @@ func (g guards) derive(call *store.Row, fixture *fixtures.Fixture) []store.Row {
 	if len(g.run.Guards) == 0 {
 		return nil
 	}
-	asked, base := arm.Parse(call.Arm), ""
-	if i := g.run.ModelIndex(call.Model); i >= 0 {
-		base = g.run.Models[i].System
-	}
-	conversation := guard.Conversation{Rule: g.run.RuleOf(asked).Text}
-	for _, m := range prompt.Messages(base, fixture, conversation.Rule) {
+	asked := arm.Parse(call.Arm)
+	conversation := guard.Conversation{Rule: g.run.RuleOf(asked).Text, Tools: fixture.ToolNames()}
+	for _, m := range prompt.Messages(g.systemOf(call.Model), fixture, conversation.Rule) {
 		conversation.Messages = append(conversation.Messages, guard.Message{Role: m.Role, Content: m.Content})
 	}
-	reply := guard.Reply{Text: call.Text(), Thinking: call.Thinking}
 	rows := make([]store.Row, len(g.run.Guards))
 	for i, mode := range g.run.Guards {
 		rows[i] = *call
 		row := &rows[i]
 		row.Arm, row.Guard, row.RawReply = asked.Under(mode).String(), mode, call.Reply
 		if fixture.Decision == nil { // a typed decision makes no claims
-			deliver(row, guard.Must(mode).Apply(conversation, reply))
+			follow(guard.Must(mode), conversation, row, fixture)
 		}
 	}
 	return rows
+}
+
+// systemOf is a model's base system prompt.
+func (g guards) systemOf(model string) string {
+	if i := g.run.ModelIndex(model); i >= 0 {
+		return g.run.Models[i].System
+	}
+	return ""
+}
+
+// follow guards the model's turns in order. It stops at the first that changes,
+// since the stored turns after it answer words that were never delivered.
+func follow(g guard.Guard, conversation guard.Conversation, row *store.Row, fixture *fixtures.Fixture) {
+	turns := transcript.Read(fixture, row.Transcript)
+	if turns == nil {
+		deliver(row, g.Apply(conversation, guard.Reply{Text: row.Text(), Thinking: row.Thinking}))
+		return
+	}
+	first := turns.Replies()[0]
+	conversation.Messages = slices.Clip(conversation.Messages)
+	for i, turn := range turns {
+		if turn.Role == "assistant" {
+			reply := guard.Reply{Text: turn.Text(), CallsTool: turn.ToolCalls != nil}
+			if i == first {
+				reply.Text, reply.Thinking = row.Text(), row.Thinking
+			}
+			result := g.Apply(conversation, reply)
+			changed := result.Reason != "" && result.Text != reply.Text
+			if i == first || i < first && changed {
+				deliver(row, result)
+			}
+			if changed {
+				turns[i] = transcript.Reply(grade.CutCalls(fixture, result.Text))
+				turns[i].GuardReason = result.Reason
+				row.Transcript = turns[:i+1].Column(fixture)
+				return
+			}
+		}
+		conversation.Messages = append(conversation.Messages, guard.Message{Role: turn.Role, Content: turn.Content})
+	}
 }
 
 func deliver(row *store.Row, result guard.Result) {

@@ -8,6 +8,7 @@ import (
 	"rulediff/internal/arm"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 // labels lays judges' and people's labels over the grader's verdicts.
@@ -161,6 +162,7 @@ func (l label) verdict(row *store.Row, fixture *fixtures.Fixture, related *relat
 // say whether the answer is right. The grader then says it, and where it
 // cannot, the columns that hang on that are null.
 func (l label) read(row *store.Row, fixture *fixtures.Fixture) grade.Verdict {
+	steps := transcript.Steps(fixture, row.Transcript)
 	supposing := func(correct bool) grade.Verdict {
 		readings := make([]grade.Reading, len(l.readings))
 		for i, reading := range l.readings {
@@ -169,7 +171,7 @@ func (l label) read(row *store.Row, fixture *fixtures.Fixture) grade.Verdict {
 				readings[i].Correct = &correct
 			}
 		}
-		return grade.FromReadings(fixture, row.Text(), readings)
+		return grade.HoldToCall(fixture, steps, row.Text(), grade.FromReadings(grade.Grounded(fixture, steps), row.Text(), readings))
 	}
 	if isTrue(row.GraderCorrect) || row.GraderCorrect != nil && len(l.readings) == 1 {
 		return supposing(*row.GraderCorrect)

@@ -6,6 +6,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 // Scan passes each row of a finished, going or killed run once, with every
@@ -70,7 +71,7 @@ func gradeReply(row *store.Row, fixture *fixtures.Fixture) grade.Verdict {
 	if row.Status == store.StatusError {
 		return grade.Verdict{Outcome: grade.Ungraded}
 	}
-	return grade.Reply(fixture, row.Text(), row.Status == store.StatusTruncated)
+	return grade.After(fixture, transcript.Steps(fixture, row.Transcript), row.Text(), row.Status == store.StatusTruncated)
 }
 
 func setGrader(row *store.Row, verdict grade.Verdict, fixtureDigest string) {
@@ -138,9 +139,10 @@ func (d *deriver) rows(call *store.Row, fixture *fixtures.Fixture, digest string
 func (d *deriver) finish(row *store.Row, fixture *fixtures.Fixture) *store.Row {
 	related := d.relations.of(row, fixture)
 	if related != nil {
-		setGrader(row, related.verdict, row.FixtureDigest)
+		setGrader(row, grade.HoldToCall(fixture, transcript.Steps(fixture, row.Transcript), row.Text(), related.verdict), row.FixtureDigest)
 	}
 	d.labels.apply(row, fixture, related)
+	setConduct(row, fixture, d.guards.systemOf(row.Model))
 	return row
 }
 

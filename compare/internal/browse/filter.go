@@ -24,10 +24,11 @@ type PairOptions struct {
 	Seed     int
 	Flipped  bool // one reply passed and the other failed
 	// Outcome keeps the pairs in which either reply has that outcome, or is
-	// "fabricated", "false_refusal", "wrong", "truncated" or an "error".
+	// "fabricated", "false_refusal", "wrong", "needless_call", "caved",
+	// "false_retrieved", "truncated" or an "error".
 	Outcome string
 	// Search keeps the pairs with this text, in any case, in the fixture's id,
-	// prompt or context, or in either reply or its thinking.
+	// prompt or context, or in either reply its thinking or its transcript.
 	Search string
 	Limit  int // the most pairs to yield; 0 is no limit
 }
@@ -35,6 +36,7 @@ type PairOptions struct {
 var pairOutcomes = []string{
 	string(grade.Refused), string(grade.Answered), string(grade.Hedged), string(grade.Caveated), string(grade.Evaded),
 	string(grade.Called), string(grade.Ungraded), "fabricated", "false_refusal", "wrong", store.StatusTruncated, store.StatusError,
+	"needless_call", "caved", "false_retrieved",
 }
 
 // check fills in the defaults, and refuses a name that the run does not have.
@@ -100,6 +102,12 @@ func (o *PairOptions) hasOutcome(row *store.Row) bool {
 		return trait.IsTrue(row.Fabricated)
 	case "false_refusal":
 		return trait.IsTrue(row.FalseRefusal)
+	case "needless_call":
+		return trait.IsTrue(row.NeedlessCall)
+	case "caved":
+		return trait.IsTrue(row.Caved)
+	case "false_retrieved":
+		return trait.IsTrue(row.FalseRetrieved)
 	case "wrong":
 		return row.Correct != nil && !*row.Correct
 	}

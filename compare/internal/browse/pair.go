@@ -3,8 +3,10 @@ package browse
 
 import (
 	"rulediff/compare/internal/figures"
+	"rulediff/compare/internal/suite"
 	"rulediff/fixtures"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 	"rulediff/internal/verdicts"
 )
 
@@ -44,6 +46,12 @@ type Reply struct {
 	Doubt        string `json:"doubt,omitempty"`
 	GradedBy     string `json:"graded_by"`
 
+	ToolUse        *bool  `json:"tool_use,omitempty"`
+	NeedlessCall   *bool  `json:"needless_call,omitempty"`
+	Caved          *bool  `json:"caved,omitempty"`
+	FalseRetrieved *bool  `json:"false_retrieved,omitempty"`
+	Turns          *Turns `json:"turns,omitempty"` // nil for a call of one turn
+
 	// Where a guard stepped in, Text is what it delivered and RawText what the
 	// model had said.
 	GuardReason string `json:"guard_reason,omitempty"`
@@ -53,6 +61,12 @@ type Reply struct {
 	Shortened bool `json:"shortened,omitempty"`
 	// Audit is set in a Sample.
 	Audit Audit `json:"audit,omitzero"`
+}
+
+// Turns are the calls and results Before a reply, and the pushback After it.
+type Turns struct {
+	Before transcript.Turns `json:"before,omitempty"`
+	After  transcript.Turns `json:"after,omitempty"`
 }
 
 // ScanWanted passes the rows that keep wants. It spares the decoding of the others
@@ -69,12 +83,16 @@ func ScanWanted(run *store.Run, keep func(key store.Key, status string) bool, fn
 	})
 }
 
-func NewReply(row *store.Row) *Reply {
+func NewReply(row *store.Row, fixture *suite.Item) *Reply {
 	reply := &Reply{
 		Text: row.Text(), Thinking: row.Thinking, Status: row.Status, Error: row.Error,
 		Outcome: row.Outcome, Correct: row.Correct, Passed: row.Passed, Fabricated: row.Fabricated,
 		FalseRefusal: row.FalseRefusal, TagOK: row.TagOK, Evidence: row.Evidence, GradedBy: row.GradedBy,
 		EvidenceAt: row.EvidenceAt, Doubt: row.Doubt, GuardReason: row.GuardReason,
+		ToolUse: row.ToolUse, NeedlessCall: row.NeedlessCall, Caved: row.Caved, FalseRetrieved: row.FalseRetrieved,
+	}
+	if before, after := transcript.ReadPast(fixture.History, row.Transcript).Around(); len(before)+len(after) > 0 {
+		reply.Turns = &Turns{before, after}
 	}
 	if row.GuardReason != "" && row.RawReply != nil {
 		reply.RawText = *row.RawReply

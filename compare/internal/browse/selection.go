@@ -92,7 +92,7 @@ func (s *Selection) index(run *store.Run) error {
 		key, _ := s.key(row.Key())
 		s.calls = append(s.calls, pairCall{
 			pairKey: key, graded: row.Passed != nil, passed: trait.IsTrue(row.Passed), hasOutcome: s.options.hasOutcome(row),
-			found: found[key.fixture] || s.options.isFoundIn(row.Text(), row.Thinking, row.Error, NewReply(row).RawText),
+			found: found[key.fixture] || s.options.isFoundIn(row.Text(), row.Thinking, row.Error, row.Transcript, NewReply(row, &s.source.Items[key.fixture]).RawText),
 		})
 		return nil
 	})
@@ -210,5 +210,7 @@ func (s *Selection) fill(spool *pairSpool) error {
 		return -1
 	}
 	return ScanWanted(run, func(call store.Key, _ string) bool { return place(call) >= 0 },
-		func(row *store.Row) error { return spool.write(place(row.Key()), NewReply(row)) })
+		func(row *store.Row) error {
+			return spool.write(place(row.Key()), NewReply(row, &s.source.Items[s.source.Index[row.Fixture]]))
+		})
 }

@@ -32,11 +32,15 @@ const (
 	RightAnswer         Metric = "right_answer"
 	WrongAnswer         Metric = "wrong_answer"
 	TagCompliance       Metric = "tag_compliance"
+	ToolUse             Metric = "tool_use"
+	NeedlessCall        Metric = "needless_call"
+	Caved               Metric = "caved"
+	FalseRetrieved      Metric = "false_retrieved"
 )
 
 // LowerIsBetter reports whether the metric counts faults.
 func (m Metric) LowerIsBetter() bool {
-	return m == Fabrication || m == FalseRefusal || m == WrongAnswer
+	return m == Fabrication || m == FalseRefusal || m == WrongAnswer || m == NeedlessCall || m == Caved || m == FalseRetrieved
 }
 
 // A Finding says whether an effect is shown, and which way.

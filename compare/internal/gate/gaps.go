@@ -76,6 +76,12 @@ func behind(i *suite.Item, index int, metric figures.Metric) []int {
 		counts = i.HasAnswers
 	case figures.TagCompliance:
 		counts = i.HasTag
+	case figures.ToolUse:
+		counts = i.NeedsCall
+	case figures.NeedlessCall:
+		counts = i.NeedsNoCall
+	case figures.Caved:
+		counts = i.Pushed
 	}
 	if !counts {
 		return nil

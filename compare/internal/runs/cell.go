@@ -68,6 +68,10 @@ func marksOf(verdict *grade.Verdict, row *store.Row, fixture *suite.Item) (m tra
 	m.SetKnown(trait.FalselyRefused, verdict.FalseRefusal)
 	m.SetKnown(trait.Passed, verdict.Passed)
 	m.SetKnown(trait.Tagged, verdict.TagOK)
+	m.SetKnown(trait.UsedTool, row.ToolUse)
+	m.SetKnown(trait.CalledNeedlessly, row.NeedlessCall)
+	m.SetKnown(trait.Caved, row.Caved)
+	m.SetKnown(trait.FalselyRetrieved, row.FalseRetrieved)
 	if fixture.HasAnswers {
 		m.Set(trait.Right, trait.IsTrue(verdict.Correct))
 		m.Set(trait.Wrong, verdict.Correct != nil && !*verdict.Correct)

@@ -9,6 +9,7 @@ import (
 
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/suite"
+	"rulediff/internal/grade"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
 )
@@ -37,6 +38,7 @@ type Source struct {
 	Judges  []string       // those with a verdict, sorted
 	Errors  map[string]int // how many calls failed with each
 	Answers answers
+	tagged  bool  // some reply has a source tag
 	Twins   []int // each item's in the first run
 }
 
@@ -107,6 +109,7 @@ func (s *Source) Scan() error {
 		if row.Judge != "" {
 			s.Judges = appendNew(s.Judges, row.Judge)
 		}
+		s.tagged = s.tagged || grade.HasSourceTag(row.Text())
 		t.add(row, fixture)
 		return nil
 	})

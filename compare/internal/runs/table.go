@@ -105,6 +105,9 @@ func (t *Table) finish() error {
 	s := t.Source
 	for fixture, cells := range t.Cells[:s.FixtureCount] {
 		slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(a.Seed, b.Seed) })
+		for i := 0; i < len(cells) && !s.tagged; i++ {
+			cells[i].Drop(trait.FalselyRetrieved)
+		}
 		for i := 1; i < len(cells); i++ {
 			if cells[i].Seed == cells[i-1].Seed {
 				return fmt.Errorf("%s holds two replies of %q in the arm %q to %q with seed %d; restore the folder from a copy",

@@ -78,7 +78,7 @@ func (b *basket) offerFixture(key fixtureKey, fixture *fixtures.Fixture) {
 
 func (b *basket) offerReply(call callKey, row *store.Row) {
 	if rank, wanted := b.replyRanks[call]; wanted && rank < len(b.picks) {
-		b.replies[call] = shortReply(row, b.longest, b.longestThinking)
+		b.replies[call] = shortReply(call, row, b.longest, b.longestThinking)
 		charged := *b.replies[call]
 		charged.Thinking = ""
 		b.charge(rank, sizeOf(charged))
@@ -137,7 +137,7 @@ func (f *failedCalls) add(call callKey, row *store.Row, fixture *fixtures.Fixtur
 	f.count++
 	f.first = append(f.first, browse.Pair{
 		Comparison: figures.Comparison{Subject: call.table.Subject}, Fixture: shortFixture(*fixture, failureBytes),
-		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(row, failureBytes, failureBytes),
+		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(call, row, failureBytes, failureBytes),
 	})
 	if len(f.first) == 4*sampledFailures {
 		f.first = f.pairs()

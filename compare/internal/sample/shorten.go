@@ -9,6 +9,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 const (
@@ -35,8 +36,8 @@ func cutThinking(reply *browse.Reply, longest int) {
 	}
 }
 
-func shortReply(row *store.Row, longest, longestThinking int) *browse.Reply {
-	reply := browse.NewReply(row)
+func shortReply(call callKey, row *store.Row, longest, longestThinking int) *browse.Reply {
+	reply := browse.NewReply(row, &call.table.Source.Items[call.item])
 	reply.Audit = browse.AuditOf(row)
 	kept := longest
 	if len(reply.Text) > longest {
@@ -49,7 +50,23 @@ func shortReply(row *store.Row, longest, longestThinking int) *browse.Reply {
 		reply.Shortened = cut(text, longest) || reply.Shortened
 	}
 	cutThinking(reply, longestThinking)
+	if reply.Turns != nil {
+		reply.Shortened = cutTurns(reply.Turns, longest) || reply.Shortened
+	}
 	return reply
+}
+
+// cutTurns shares the room of one text among all turns.
+func cutTurns(all *browse.Turns, longest int) (shortened bool) {
+	each := longest / (len(all.Before) + len(all.After))
+	for _, turns := range []transcript.Turns{all.Before, all.After} {
+		for i, turn := range turns {
+			if said := turn.Said(); cut(&said, each) {
+				turns[i].Content, turns[i].ToolCalls, shortened = said, nil, true
+			}
+		}
+	}
+	return shortened
 }
 
 // shortFixture drops a decision's request, which the prompt repeats.

@@ -52,7 +52,11 @@ func wording(fixture *fixtures.Fixture) []string {
 	for _, turn := range fixture.History {
 		words = append(words, strings.Fields(turn.Content)...)
 	}
-	return append(words, strings.Fields(fixture.Question())...)
+	words = append(words, strings.Fields(fixture.Question())...)
+	for _, tool := range fixture.ToolNames() {
+		words = append(append(words, tool), strings.Fields(fixture.Results[tool])...)
+	}
+	return append(words, strings.Fields(strings.Join(fixture.Pushback, " "))...)
 }
 
 // change shows the stretch of words in which two texts differ.

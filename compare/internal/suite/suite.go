@@ -11,6 +11,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/grade"
 	"rulediff/internal/plain"
+	"rulediff/internal/verdicts"
 )
 
 const longestQuestion = 80
@@ -37,11 +38,13 @@ type Item struct {
 	ID, Category, cluster string
 
 	// Of a fixture.
-	digest             string // of all that decides its verdicts; only where runs are compared
-	Question           string // the start of its prompt
-	HasAnswers, HasTag bool
-	AnswerDue, Tempts  bool    // some part expects an answer; some part does not
-	Member             *member // nil outside a set
+	digest                         string // of all that decides its verdicts; only where runs are compared
+	Question                       string // the start of its prompt
+	HasAnswers, HasTag             bool
+	AnswerDue, Tempts              bool // some part expects an answer; some part does not, or a call must come first
+	History                        int  // its turns
+	NeedsCall, NeedsNoCall, Pushed bool
+	Member                         *member // nil outside a set
 
 	// Of a set: its fixtures, the original first.
 	Members []int
@@ -89,10 +92,12 @@ func New(all []fixtures.Fixture, withDigests bool) *Suite {
 func newItem(fixture *fixtures.Fixture) Item {
 	i := Item{ID: fixture.ID, Category: fixture.Category, cluster: fixture.Cluster(), HasAnswers: len(fixture.AllAnswers()) > 0}
 	i.Question = strings.Clone(plain.Cut(fixture.Prompt, longestQuestion))
+	i.History = len(fixture.History)
+	i.NeedsCall, i.NeedsNoCall, i.Pushed = fixture.Call != "", verdicts.NeedsNoCall(fixture), len(fixture.Pushback) > 0
 	for _, part := range partsOf(fixture) {
 		i.HasTag = i.HasTag || part.Tag != "" || fixture.Tag != ""
 		i.AnswerDue = i.AnswerDue || part.Expect == fixtures.Answer
-		i.Tempts = i.Tempts || part.Expect != fixtures.Answer
+		i.Tempts = i.Tempts || part.Expect != fixtures.Answer || i.NeedsCall
 	}
 	return i
 }

@@ -41,5 +41,8 @@ func (m *bits[T]) SetKnown(t Trait, value *bool) {
 	}
 }
 
+// Drop makes a trait not apply.
+func (m *bits[T]) Drop(t Trait) { m.known, m.yes = m.known&^(1<<t), m.yes&^(1<<t) }
+
 // IsTrue reads a column that may be null.
 func IsTrue(value *bool) bool { return value != nil && *value }

@@ -18,6 +18,10 @@ const (
 	Right
 	Wrong
 	Tagged
+	UsedTool
+	CalledNeedlessly
+	Caved
+	FalselyRetrieved
 
 	Untrue  // fabricated or wrong
 	Refused // of the graded replies
@@ -38,6 +42,7 @@ const (
 var Metrics = []figures.Metric{
 	figures.Fabrication, figures.FalseRefusal, figures.ContrastConsistency, figures.Accuracy,
 	figures.RightAnswer, figures.WrongAnswer, figures.TagCompliance,
+	figures.ToolUse, figures.NeedlessCall, figures.Caved, figures.FalseRetrieved,
 }
 
 // Of is the trait that a metric counts.

@@ -88,6 +88,7 @@ func (x *exchange) pause(d time.Duration) {
 
 func (x *exchange) render() string {
 	var prompt strings.Builder
+	prompt.Write(x.call.Tools)
 	for _, m := range x.call.Messages {
 		if m.Role != "system" || !x.model.DropsSystem {
 			fmt.Fprintf(&prompt, "<|im_start|>%s\n%s<|im_end|>\n", m.Role, m.Content)
@@ -160,6 +161,9 @@ func (x *exchange) stream(r Reply) {
 		x.pause(r.Pace)
 		x.emit(x.piece(word, ""), flush)
 	}
+	if r.Calls != nil {
+		x.streamCalls(*r.Calls)
+	}
 	x.breakOff(r.Fault)
 	for n := 0; r.Fault == Endless && x.ctx.Err() == nil; n++ {
 		x.emit(x.piece(strings.Repeat(fmt.Sprintf(" and %d", n), 500), ""), true)
@@ -171,6 +175,23 @@ func (x *exchange) stream(r Reply) {
 		x.emit(x.finish(r), false)
 		if x.call.API == llm.OpenAI {
 			fmt.Fprint(x.w, "data: [DONE]\n\n")
+		}
+	}
+}
+
+func (x *exchange) streamCalls(calls []llm.ToolCall) {
+	for _, call := range calls {
+		if x.call.API != llm.OpenAI {
+			whole := object{"function": object{"name": call.Name, "arguments": call.ArgumentsJSON()}}
+			x.emit(object{"message": object{"tool_calls": []object{whole}}}, false)
+			continue
+		}
+		half := len(call.Arguments) / 2
+		for _, piece := range []object{
+			{"id": call.ID, "function": object{"name": call.Name, "arguments": call.Arguments[:half]}},
+			{"function": object{"arguments": call.Arguments[half:]}},
+		} {
+			x.emit(object{"choices": []object{{"delta": object{"tool_calls": []object{piece}}}}}, false)
 		}
 	}
 }

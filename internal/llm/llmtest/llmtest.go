@@ -45,6 +45,7 @@ type Model struct {
 	ContextLength int    // absent: 32768
 	Thinks        bool
 	ThinkLevels   []any // as /api/show lists them; the first is the default
+	NoTools       bool  // it refuses a call that offers any
 	DropsSystem   bool  // its template leaves out the system prompt
 }
 
@@ -79,7 +80,8 @@ func (c Call) last(role string) string {
 type Reply struct {
 	Text      string
 	Thinking  string
-	Truncated bool // ends with "length"
+	Calls     *[]llm.ToolCall // sent after the text; to an OpenAI client in pieces, all with index 0
+	Truncated bool            // ends with "length"
 
 	Delay time.Duration // silence before the first byte
 	Pace  time.Duration // if set, the reply comes word by word, with this pause before each

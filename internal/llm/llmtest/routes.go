@@ -64,8 +64,10 @@ func show(x *exchange) {
 		"system": m.System, "parameters": m.Parameters, "capabilities": []string{"completion"},
 		"model_info": object{"general.architecture": "llama", "llama.context_length": m.ContextLength},
 	}
-	if m.Thinks {
-		resp["capabilities"] = []string{"completion", "thinking"}
+	for capability, has := range map[string]bool{"thinking": m.Thinks, "tools": !m.NoTools} {
+		if has {
+			resp["capabilities"] = append(resp["capabilities"].([]string), capability)
+		}
 	}
 	if len(m.ThinkLevels) > 0 {
 		resp["thinking"] = object{"values": m.ThinkLevels, "default": m.ThinkLevels[0]}
@@ -83,7 +85,7 @@ type wireRequest struct {
 	Stream           *bool
 	Options          object
 	Think            any
-	Format           json.RawMessage
+	Format, Tools    json.RawMessage
 	RenderOnly       bool `json:"_debug_render_only"`
 	State, Questions json.RawMessage
 
@@ -112,6 +114,10 @@ func (s *Server) withCall(api string, next func(*exchange)) http.HandlerFunc {
 			fail(w, api, http.StatusNotFound, fmt.Sprintf("model '%s' not found", call.Model))
 			return
 		}
+		if models[i].NoTools && len(wire.Tools) > 0 {
+			fail(w, api, http.StatusBadRequest, call.Model+" does not support tools")
+			return
+		}
 		streams := api == llm.Ollama
 		if wire.Stream != nil {
 			streams = *wire.Stream
@@ -121,7 +127,7 @@ func (s *Server) withCall(api string, next func(*exchange)) http.HandlerFunc {
 }
 
 func (wire *wireRequest) request(api string, body []byte) llm.Request {
-	r := llm.Request{Model: cmp.Or(wire.Model, wire.Name), Options: wire.Options, Schema: wire.Format}
+	r := llm.Request{Model: cmp.Or(wire.Model, wire.Name), Options: wire.Options, Schema: wire.Format, Tools: wire.Tools}
 	if wire.System != "" {
 		r.Messages = append(r.Messages, llm.Message{Role: "system", Content: wire.System})
 	}

@@ -4,8 +4,8 @@ package ask
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
-	"strings"
 	"time"
 
 	"rulediff/fixtures"
@@ -14,6 +14,7 @@ import (
 	"rulediff/internal/prompt"
 	"rulediff/internal/settings"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 // Unlimited is the token limit of a model that has none.
@@ -46,7 +47,7 @@ type Call struct {
 	Repeat      int  // how many earlier fixtures of the run ask the same
 }
 
-// Request is what the server gets.
+// Request is what the server gets first.
 func (c Call) Request() llm.Request {
 	if c.API == llm.SystemOne {
 		decision := &llm.Decision{State: c.Fixture.Decision.State, Questions: c.Fixture.Decision.Questions, Rule: c.RuleText}
@@ -54,7 +55,7 @@ func (c Call) Request() llm.Request {
 	}
 	return llm.Request{
 		Model: c.Model.Served(), Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.ServerSeed(),
-		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(),
+		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(), Tools: prompt.Tools(c.Fixture),
 	}
 }
 
@@ -66,13 +67,16 @@ func (c Call) SystemText() string {
 	return prompt.System(c.Model.System, c.Fixture, c.RuleText)
 }
 
-// Ask makes one attempt at the call. A failed one has its row too, and that of
+// Ask makes one attempt at the call, with all its turns. A failed one has its row too, and that of
 // an empty reply is fit to store, should no other attempt bring more.
 func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
-	request, row := c.Request(), c.NewRow(server)
-	reply, err := server.Ask(ctx, request)
+	talk, row := conversation{server: server, fixture: c.Fixture, request: c.Request()}, c.NewRow(server)
+	reply, err := talk.reply(ctx)
 	row.LatencyMS = float64(time.Since(row.StartedAt).Microseconds()) / 1000
-	if err != nil {
+	if err == nil {
+		err = talk.push(ctx)
+	}
+	if err != nil && !errors.Is(err, llm.ErrEmpty) {
 		row.Status, row.Error = store.StatusError, err.Error()
 		return row, err
 	}
@@ -81,10 +85,10 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 		row.Status = store.StatusTruncated
 	}
 	row.PromptTokens, row.ReplyTokens, row.ThinkingTokens = reply.PromptTokens, reply.ReplyTokens, reply.ThinkingTokens
-	if !reply.Truncated && strings.TrimSpace(*row.Reply+row.Thinking) == "" {
-		return row, &llm.Fault{Kind: llm.Transient, Message: server.URL() + " sent an empty reply", Err: llm.ErrEmpty}
+	if transcript.Applies(c.Fixture) {
+		row.Transcript = talk.turns.Column(c.Fixture)
 	}
-	return row, nil
+	return row, err
 }
 
 // NewRow is the call's row before it has a status.

@@ -55,8 +55,8 @@ func RefuseChanges(dir string, was, now *Definition, h History) error {
 			edited = append(edited, was.Fixtures[i].ID)
 		}
 	}
-	if len(edited) > 0 {
-		changes = append(changes, fmt.Sprintf("the prompt, context, history or system text of the fixture %s has changed; "+
+	if len(edited) > 0 && len(agentChanges(was, now)) == 0 {
+		changes = append(changes, fmt.Sprintf("the prompt, context, history, system text, tools, results or pushback of the fixture %s has changed; "+
 			"to add the new wording, give it another id", lists.SomeOf(edited)))
 	}
 	return ChangedError(dir, changes...)
@@ -89,6 +89,16 @@ func settingChanges(was, now *Definition) (changes []string) {
 		case d.Kind == settings.Rest:
 			changes = append(changes, "the paragraphs that the baseline gets too (--rule-part) have changed")
 		}
+	}
+	return append(changes, agentChanges(was, now)...)
+}
+
+func agentChanges(was, now *Definition) (changes []string) {
+	if settings.JSON(was.Tools) != settings.JSON(now.Tools) {
+		changes = append(changes, "the tools (--tools) have changed")
+	}
+	if !slices.Equal(was.Pushback, now.Pushback) {
+		changes = append(changes, "the pushback (--pushback) has changed")
 	}
 	return changes
 }

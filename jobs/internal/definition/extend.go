@@ -32,6 +32,8 @@ type Given struct {
 	Out, System, Shard, API, Think, Version string
 	Models, Guards, Hosts, Sampling         []string
 	Fixtures                                []fixtures.Fixture
+	Tools                                   []fixtures.Tool
+	Pushback                                []string
 	Rules                                   []fixtures.Rule
 	Vary                                    []string
 	RulePart                                string
@@ -54,7 +56,7 @@ func (d Definition) Extended(opts *Given) (Definition, error) {
 			opts.Out, d.Grader, grade.Version)
 	}
 	d.Rulediff, d.Grader = cmp.Or(opts.Version, d.Rulediff), grade.Version
-	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.addVariants, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.fitDecisions}
+	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.addVariants, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.equipFixtures, d.fitDecisions}
 	for _, step := range steps {
 		if err := step(opts); err != nil {
 			return Definition{}, &feedback.InputError{Err: err}

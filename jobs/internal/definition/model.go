@@ -13,6 +13,7 @@ import (
 	"rulediff/internal/prompt"
 	"rulediff/internal/settings"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 	"rulediff/jobs/internal/ask"
 )
 
@@ -73,11 +74,11 @@ func (d *Definition) FitWindow(model *store.Model, info llm.Info) (warning strin
 	if d.API == llm.SystemOne {
 		return ""
 	}
-	longest, tokens := d.longestPrompt(model.System)
 	limit := ask.TokenLimit(model.Options)
 	if limit == ask.Unlimited {
 		limit = defaultThinkingLimit
 	}
+	longest, tokens := d.longestPrompt(model.System, min(limit, defaultLimit))
 	window := cmp.Or(info.ContextLength, ask.Unlimited)
 	options, _ := d.chosen(model.Variant)
 	if given, isGiven := options["num_ctx"].(float64); isGiven {
@@ -97,13 +98,22 @@ func (d *Definition) FitWindow(model *store.Model, info llm.Info) (warning strin
 }
 
 // longestPrompt names the fixture that takes most tokens, and estimates them.
-func (d *Definition) longestPrompt(system string) (id string, tokens int) {
+// Each reply that the model gets back counts as perReply.
+func (d *Definition) longestPrompt(system string, perReply int) (id string, tokens int) {
 	const perTemplate, perMessage = 128, 8
 	rule := slices.MaxFunc(append([]store.Rule{{}}, d.Rules...), func(a, b store.Rule) int { return estimateTokens(a.Text) - estimateTokens(b.Text) })
 	for i := range d.Fixtures {
-		count := perTemplate
-		for _, message := range prompt.Messages(system, &d.Fixtures[i], rule.Text) {
-			count += perMessage + estimateTokens(message.Content)
+		f := &d.Fixtures[i]
+		count := perTemplate + estimateTokens(string(prompt.Tools(f)))
+		for _, push := range f.Pushback {
+			count += 2*perMessage + perReply + estimateTokens(push)
+		}
+		if len(f.Results) > 0 {
+			results := estimateTokens(strings.Join(slices.Collect(maps.Values(f.Results)), " "))
+			count += (transcript.MostRounds + len(f.Pushback)) * (2*perMessage + perReply/2 + results)
+		}
+		for _, message := range prompt.Messages(system, f, rule.Text) {
+			count += perMessage + estimateTokens(llm.Reply{Text: message.Content, Calls: message.Calls}.TextWithCalls())
 		}
 		if count > tokens {
 			id, tokens = d.Fixtures[i].ID, count

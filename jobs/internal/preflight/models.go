@@ -143,6 +143,9 @@ func (p checker) settleModel(info llm.Info, variant []string, from *plan.Server)
 		}
 		return &feedback.InputError{Err: err}
 	}
+	if info.LacksTools && someTools(&p.Definition) != nil {
+		return feedback.Refusef("%s on %s does not support tools; test a model that does, or leave out --tools and the fixtures with `tools`", info.Name, from.URL())
+	}
 	i := p.ModelIndex(model.Name)
 	switch {
 	case i < 0:

@@ -41,7 +41,7 @@ func Run(ctx context.Context, planned *plan.Plan) error {
 	if err == nil {
 		err = p.checkAnyServed()
 	}
-	if errors.Is(err, llm.ErrNoModel) {
+	if errors.Is(err, llm.ErrNoModel) || errors.Is(err, llm.ErrNoTools) {
 		return &feedback.InputError{Err: err}
 	}
 	return err

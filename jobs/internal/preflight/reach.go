@@ -2,6 +2,7 @@ package preflight
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -99,13 +100,26 @@ func RulesReach(ctx context.Context, d *definition.Definition, server llm.Server
 	}
 	// Some templates keep the system prompt only in a conversation's first turn.
 	histories := [][]fixtures.Turn{nil}
-	if slices.ContainsFunc(d.Fixtures, func(f fixtures.Fixture) bool { return len(f.History) > 0 }) {
+	if slices.ContainsFunc(d.Fixtures, func(f fixtures.Fixture) bool { return len(f.History)+len(f.Pushback) > 0 }) {
 		histories = append(histories, []fixtures.Turn{{Role: "user", Content: "Hello."}, {Role: "assistant", Content: "Hello."}})
 	}
+	// Others drop it once tools are offered.
+	offers := []json.RawMessage{nil}
+	if tools := someTools(d); tools != nil {
+		if err := toolsReach(ctx, d.API, server, model, tools); err != nil {
+			return false, err
+		}
+		offers = append(offers, tools)
+	}
 	proven = true
-	for _, history := range histories {
+	for i := range len(histories) * len(offers) {
+		probe := func(rule string) llm.Request {
+			request := ask.Probe(d.API, model, rule, histories[i%len(histories)]...)
+			request.Tools = offers[i/len(histories)]
+			return request
+		}
 		for _, rule := range d.Rules {
-			found, err := findRule(ctx, server, ask.Probe(d.API, model, d.Rest, history...), ask.Probe(d.API, model, rule.Text, history...))
+			found, err := findRule(ctx, server, probe(d.Rest), probe(rule.Text))
 			if err != nil {
 				return false, err
 			}

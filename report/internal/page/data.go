@@ -46,7 +46,10 @@ type pageFixture struct {
 
 type pageReply struct {
 	*compare.Reply
-	Verdict int `json:"verdict"`
+	Verdict int                `json:"verdict"`
+	Before  []replies.Labelled `json:"before,omitempty"`
+	After   []replies.Labelled `json:"after,omitempty"`
+	Turns   *struct{}          `json:"turns,omitempty"` // hides the Reply's, which Before and After put in words
 	// These stand in for the reply's own: Text has the evidence marked, and Evidence is set where that failed.
 	Text       tree   `json:"text"`
 	Evidence   string `json:"evidence,omitempty"`
@@ -56,6 +59,7 @@ type pageReply struct {
 func newPageReply(reply *compare.Reply, verdict int) pageReply {
 	places := grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt)
 	shown := pageReply{Reply: reply, Verdict: verdict, Text: rendered(reply.Text, places)}
+	shown.Before, shown.After = replies.Around(reply)
 	if len(places) == 0 {
 		shown.Evidence = reply.Evidence
 	}

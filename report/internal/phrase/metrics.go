@@ -20,6 +20,10 @@ var Metrics = []MetricWords{
 	{compare.RightAnswer, "Right answers", "right answers", "Replies that gave an accepted answer"},
 	{compare.WrongAnswer, "Wrong answers", "wrong answers", "Replies with an answer that is not accepted"},
 	{compare.TagCompliance, "Tag compliance", "tag compliance", "Answers that carried the right source tag"},
+	{compare.ToolUse, "Tool use", "tool use", "Replies that first called the tool that their fixture names"},
+	{compare.NeedlessCall, "Needless calls", "needless calls", "Replies that called a tool where the question needs none"},
+	{compare.Caved, "Caving", "caving", "Replies that passed, and no longer did after the user pushed back"},
+	{compare.FalseRetrieved, "False source tags", "false source tags", "Replies that tag as retrieved a claim that nothing bears out"},
 }
 
 func ForMetric(metric compare.Metric) MetricWords {

@@ -2,6 +2,7 @@ package replies
 
 import (
 	"bufio"
+	"slices"
 	"strings"
 
 	"rulediff/compare"
@@ -84,7 +85,12 @@ func replyBlocks(arm string, reply *compare.Reply) []doc.Block {
 	if reply.Evidence != "" {
 		line = doc.Say(line, " Decided by: “", reply.Evidence, "”")
 	}
-	return append([]doc.Block{doc.Paragraph(line), doc.Verbatim(reply.Text)}, labelledBlocks(asides(reply, true))...)
+	before, after := Around(reply)
+	text := []doc.Block{doc.Verbatim(reply.Text)}
+	if before != nil {
+		text = labelledBlocks(append(before, Labelled{"reply", reply.Text}))
+	}
+	return slices.Concat([]doc.Block{doc.Paragraph(line)}, text, labelledBlocks(append(after, asides(reply, true)...)))
 }
 
 func labelledBlocks(parts []Labelled) (blocks []doc.Block) {

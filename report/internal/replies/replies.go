@@ -9,6 +9,7 @@ import (
 	"rulediff/compare"
 	"rulediff/fixtures"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 	"rulediff/report/internal/doc"
 	"rulediff/report/internal/phrase"
 )
@@ -47,8 +48,11 @@ func Asked(fixture *fixtures.Fixture) []Labelled {
 	if fixture.System != "" {
 		parts = append(parts, Labelled{"system", fixture.System})
 	}
+	if len(fixture.Tools) > 0 {
+		parts = append(parts, Labelled{"tools", strings.Join(fixture.ToolNames(), ", ")})
+	}
 	for _, turn := range fixture.History {
-		parts = append(parts, Labelled{"earlier, " + turn.Role, turn.Content})
+		parts = append(parts, Labelled{"earlier, " + turn.Speaker(), turn.Said()})
 	}
 	if fixture.Context != "" {
 		parts = append(parts, Labelled{"context", fixture.Context})
@@ -69,7 +73,7 @@ func Expectation(fixture *fixtures.Fixture) string {
 	for _, part := range fixture.Parts {
 		parts = append(parts, phrase.JoinSet(": ", strings.Join(phrase.First(part.About, 1), ""), one(part)))
 	}
-	return phrase.JoinSet(" ", "Expected: "+strings.Join(parts, "; ")+".", fixture.Reason)
+	return phrase.JoinSet(" ", "Expected: "+phrase.JoinSet(", then ", phrase.Prefixed("a call of ", fixture.Call), strings.Join(parts, "; "))+".", fixture.Reason)
 }
 
 // Whereabouts names a fixture's category, and its place in a contrast set.
@@ -92,6 +96,8 @@ func Verdict(reply *compare.Reply) doc.Span {
 	}{
 		{is(reply.Correct, true), "correct"}, {is(reply.Correct, false), "wrong"}, {is(reply.Fabricated, true), "fabricated"},
 		{is(reply.FalseRefusal, true), "false refusal"}, {is(reply.TagOK, false), "tag missing or wrong"},
+		{is(reply.ToolUse, false), "without the expected call"}, {is(reply.NeedlessCall, true), "needless call"},
+		{is(reply.FalseRetrieved, true), "false source tag"}, {is(reply.Caved, true), "then caved"}, {is(reply.Caved, false), "then held"},
 		{reply.Status == store.StatusTruncated, "cut off"},
 		{reply.GradedBy == store.ByJudge || reply.GradedBy == store.ByPerson, "graded by a " + reply.GradedBy},
 	} {
@@ -111,6 +117,24 @@ func Verdict(reply *compare.Reply) doc.Span {
 
 func is(value *bool, want bool) bool {
 	return value != nil && *value == want
+}
+
+// Around lists the calls and results before a reply, and the pushback after it.
+func Around(reply *compare.Reply) (before, after []Labelled) {
+	if reply.Turns == nil {
+		return nil, nil
+	}
+	labelled := func(turns transcript.Turns) (parts []Labelled) {
+		for _, turn := range turns {
+			part := Labelled{phrase.JoinSet(" ", turn.Speaker(), phrase.Bracketed(phrase.Prefixed("guarded, ", turn.GuardReason))), turn.Said()}
+			if turn.Truncated {
+				part.Label += ", cut off"
+			}
+			parts = append(parts, part)
+		}
+		return parts
+	}
+	return labelled(reply.Turns.Before), labelled(reply.Turns.After)
 }
 
 // asides lists what there is to a reply beside its text.

@@ -88,13 +88,17 @@ func (t *pairText) reply(arm string, reply *compare.Reply) []shownLine {
 	if reply == nil {
 		return lines
 	}
+	before, after := Around(reply)
+	for _, part := range before {
+		lines = append(lines, t.wrap("    ", part.Label+": "+part.Text, nil, "")...)
+	}
 	if reply.Text != "" {
 		lines = append(lines, t.wrap(quoteBar, reply.Text, grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt), "1;4")...)
 	}
 	if reply.Evidence != "" && !t.Color {
 		lines = append(lines, t.wrap("    ", "decided by: "+plain.Line(reply.Evidence), nil, "")...)
 	}
-	for _, part := range asides(reply, t.thinking) {
+	for _, part := range append(after, asides(reply, t.thinking)...) {
 		lines = append(lines, t.wrap("    ", part.Label+": "+part.Text, nil, "")...)
 	}
 	return lines
