@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"rulediff/internal/store"
-	"rulediff/jobs/internal/folder"
 	"rulediff/jobs/internal/judging"
 	"rulediff/jobs/internal/plan"
+	"rulediff/jobs/internal/sweep"
 )
 
 // chooseJudge checks a judge before the sweep, so that a slip in its name costs no night.
@@ -18,10 +18,10 @@ func (o *Options) chooseJudge(ctx context.Context, p *plan.Plan) error {
 	return judging.Choose(ctx, &p.Manifest, store.Judge{Model: o.Judge, All: o.JudgeAll, Host: o.JudgeHost, API: o.JudgeAPI})
 }
 
-// judgeAndPublish lets the run's judge read before the reports are made. A
-// judge that fails leaves its replies in unjudged, and spoils nothing else.
-func (o *Options) judgeAndPublish(going context.Context, p *plan.Plan, unjudged *int) folder.Publish {
-	return func(writer *store.Writer) error {
+// hooks lets the run's judge read between rounds, and before the reports are made.
+// A judge that fails leaves its replies in unjudged, and spoils nothing else.
+func (o *Options) hooks(going context.Context, p *plan.Plan, unjudged *int) sweep.Hooks {
+	judge := func(writer *store.Writer) (int, error) {
 		judged, err := judging.Run(going, writer, judging.Options{Concurrency: p.Concurrency, Progress: progressTo(o.Progress), Notice: p.Given.Notice})
 		if *unjudged = judged.Left(); err != nil && *unjudged > 0 {
 			if going.Err() == nil {
@@ -29,6 +29,11 @@ func (o *Options) judgeAndPublish(going context.Context, p *plan.Plan, unjudged 
 			}
 			err = nil
 		}
+		return *unjudged, err
+	}
+	publish := func(writer *store.Writer) error {
+		_, err := judge(writer)
 		return errors.Join(err, o.Reports.publish(writer))
 	}
+	return sweep.Hooks{Progress: progressTo(o.Progress), Judge: judge, Publish: publish}
 }

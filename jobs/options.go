@@ -54,6 +54,11 @@ type Options struct {
 	// Shard limits the folder to one part of the sweep: "I/N", counting from 0,
 	// or "auto" or "auto/N" in a Slurm job array or a Kubernetes Indexed Job.
 	Shard string
+	// Until names the one of Planners that chooses the calls, a round at a time,
+	// or is "done" to ask them all. Absent: the stored planner while its run is
+	// incomplete, and otherwise "done", which fills in what a planner left out.
+	Until    string
+	Planners map[string]Planner
 
 	// Judge, JudgeAll, JudgeHost and JudgeAPI are as in GradeOptions. The judge
 	// reads once the calls are made, and not after an early stop.
@@ -107,9 +112,19 @@ func (o *Options) plan() (*plan.Plan, error) {
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
 		MaxCost: o.MaxCost, Version: o.Version, Notice: o.Notice,
 		Columns: o.Columns, Expect: o.Expect, Vary: o.Vary, RulePart: o.RulePart, Revise: o.Revise, NoRule: o.NoRule,
-		Tools: o.Tools, Pushback: o.Pushback,
+		Tools: o.Tools, Pushback: o.Pushback, Until: o.Until, Planners: o.Planners,
 	})
 }
+
+// A Planner is called on the empty folder, then whenever every planned call has
+// been tried, and again by each later Run. Its Step is saved before the calls are
+// asked. For the fields, run `go doc ./jobs/internal/definition Step`.
+type (
+	Planner  = definition.Planner  // chooses the next calls from the Standing alone
+	Standing = definition.Standing // the folder, its manifest and its fixtures
+	Step     = definition.Step     // the next rounds, or the reason to end
+	Round    = store.Round         // some models, arms and fixtures, up to a seed
+)
 
 // An InputError is a mistake in what the caller asked for, such as an unknown
 // model or a changed setting. Any other error is a server's or the disk's. Its
@@ -188,6 +203,10 @@ type Result struct {
 	Stopped  StopReason
 	// MissingShards lists the parts that Merge was not given, each as "I/N".
 	MissingShards []string
+	// Ended is the reason why a Planner asked no more, and Undecided says that it
+	// has yet to give one. Planned counts only the calls that it has chosen.
+	Ended     string
+	Undecided bool
 }
 
 func resultOf(dir string, calls *ledger.Tally, err error) *Result {
@@ -201,9 +220,9 @@ func resultOf(dir string, calls *ledger.Tally, err error) *Result {
 	return result
 }
 
-// Complete reports whether running again would ask nothing.
+// Complete reports whether running again with the same options would ask nothing.
 func (r *Result) Complete() bool {
-	return r.Done >= r.Planned && r.Outdated == 0 && r.Unjudged == 0
+	return r.Done >= r.Planned && r.Outdated == 0 && r.Unjudged == 0 && !r.Undecided
 }
 
 // A StopReason says why a sweep ended before it had tried every call.

@@ -42,6 +42,9 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		defer writer.Close()
 	}
 	p, err := opts.plan()
+	if err == nil {
+		err = p.Reconsider()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +76,16 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		defer cancel()
 	}
 	left, unjudged := p.Calls.Total.Left(), 0
-	asked, err := sweep.Run(ctx, going, p, writer, progressTo(opts.Progress), opts.judgeAndPublish(going, p, &unjudged))
+	asked, err := sweep.Run(ctx, going, p, writer, opts.hooks(going, p, &unjudged))
 	if !store.Exists(writer.Dir) {
 		return nil, err
 	}
 	result := resultOf(writer.Dir, &p.Calls.Total, err)
-	if result.Asked, result.Unjudged = asked, unjudged; err == nil && asked != left {
+	result.Asked, result.Unjudged, result.Undecided = asked, unjudged, p.Undecided()
+	if p.Partial() {
+		result.Ended = p.Rounds.Ended
+	}
+	if err == nil && result.Ended == "" && (result.Undecided || asked != left) {
 		result.Stopped = Interrupted
 		if errors.Is(context.Cause(going), ErrTimeUp) {
 			result.Stopped = TimeUp

@@ -74,6 +74,9 @@ func describeShortfall(result *jobs.Result) string {
 	if result.Failed > 0 {
 		text += fmt.Sprintf(" and %d failed", result.Failed)
 	}
+	if result.Undecided {
+		text += ", and more rounds may follow"
+	}
 	if result.Unjudged > 0 {
 		text += fmt.Sprintf(", and the judge has %d to read", result.Unjudged)
 	}

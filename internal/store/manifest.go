@@ -60,6 +60,9 @@ type Manifest struct {
 	Tools    []fixtures.Tool `json:"tools,omitempty"`
 	Pushback []string        `json:"pushback,omitempty"`
 
+	// Rounds is nil unless a planner has chosen calls.
+	Rounds *Rounds `json:"rounds,omitempty"`
+
 	// Planned counts this folder's calls. Guarded arms make none.
 	Planned int `json:"planned"`
 	// Warnings are what the sweep found that a report must repeat.

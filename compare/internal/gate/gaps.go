@@ -23,6 +23,9 @@ func (g *Gate) gapIn(t *runs.Table) string {
 	if lacking := t.Calls.Missing + t.Calls.Failed + s.Table(t.Model, t.Way.Asked().String()).Calls.Outdated; lacking > 0 {
 		return fmt.Sprintf("has %d of %s failed or not yet made", lacking, runs.Plural(t.Calls.Planned, "call"))
 	}
+	if s.Manifest.Undecided() {
+		return "was stopped between two rounds"
+	}
 	if ungraded := g.ungraded(t); ungraded.Fraction() > mostUngraded {
 		return fmt.Sprintf("has %d of %d replies ungraded", ungraded.K, ungraded.N)
 	}

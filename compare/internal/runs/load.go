@@ -125,8 +125,11 @@ func (s *Source) Scan() error {
 	return nil
 }
 
-// plannedPerArm is 0 for a shard, whose calls need not fall evenly on the arms.
-func (s *Source) plannedPerArm() int {
+// planned is 0 for a shard, whose calls need not fall evenly on the arms.
+func (s *Source) planned(t *Table) int {
+	if s.Manifest.Partial() {
+		return s.Manifest.Rounds.Planned[t.Model][t.Way.Asked().String()]
+	}
 	if s.Manifest.Shard != "" {
 		return 0
 	}

@@ -125,7 +125,7 @@ func (t *Table) finish() error {
 			t.Cells[set] = append(t.Cells[set], c)
 		}
 	}
-	t.Calls.Planned = max(t.Calls.Done+t.Calls.Failed, s.plannedPerArm())
+	t.Calls.Planned = max(t.Calls.Done+t.Calls.Failed, s.planned(t))
 	t.Calls.Missing = t.Calls.Planned - t.Calls.Done - t.Calls.Failed
 	return nil
 }

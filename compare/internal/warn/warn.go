@@ -56,7 +56,9 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	}
 	add(figures.WarnShard, s.Manifest.Shard != "",
 		"This is only shard %s of a sweep; join the shards with `rulediff merge` before you judge the rule.", s.Manifest.Shard)
-	add(figures.WarnUnfinished, calls.Missing > 0,
+	add(figures.WarnUnfinished, s.Manifest.Undecided(),
+		"The run is unfinished: it goes in rounds, and was stopped before the last. The command that began it continues it.")
+	add(figures.WarnUnfinished, calls.Missing > 0 && !s.Manifest.Undecided(),
 		"The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
 	add(figures.WarnUnfinished, calls.Outdated > 0,
 		"The run is unfinished: its token limit was raised, and %d of the cut-off replies are still to be asked again. `rulediff run --out` with its folder does that.", calls.Outdated)

@@ -43,6 +43,8 @@ type Given struct {
 	Columns                                 []string
 	Expect                                  string
 	MaxCost                                 *float64
+	Until                                   string
+	Planners                                map[string]Planner
 	Notice                                  feedback.Notice
 }
 
@@ -56,7 +58,7 @@ func (d Definition) Extended(opts *Given) (Definition, error) {
 			opts.Out, d.Grader, grade.Version)
 	}
 	d.Rulediff, d.Grader = cmp.Or(opts.Version, d.Rulediff), grade.Version
-	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.addVariants, d.setShard, d.addGuards, d.addRules, d.addFixtures, d.equipFixtures, d.fitDecisions}
+	steps := []func(*Given) error{d.setNumbers, d.setSampling, d.addVariants, d.setShard, d.setUntil, d.addGuards, d.addRules, d.addFixtures, d.equipFixtures, d.fitDecisions}
 	for _, step := range steps {
 		if err := step(opts); err != nil {
 			return Definition{}, &feedback.InputError{Err: err}

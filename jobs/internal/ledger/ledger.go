@@ -21,7 +21,7 @@ type State uint8
 
 // The states.
 const (
-	Foreign  State = iota // another shard's call
+	Foreign  State = iota // another shard's call, or in no round
 	Missing               // never asked
 	Failed                // stored as an error
 	Outdated              // cut off by a lower token limit than the present one
@@ -82,6 +82,11 @@ func (l *Ledger) at(call schedule.Call) *State {
 	return &l.states[((call.Model*l.fixtures+call.Fixture)*l.arms+call.Arm)*l.seeds+call.Seed-1]
 }
 
+func (l *Ledger) callAt(i int) schedule.Call {
+	series := i / l.seeds
+	return schedule.Call{Model: series / l.arms / l.fixtures, Fixture: series / l.arms % l.fixtures, Arm: series % l.arms, Seed: i%l.seeds + 1}
+}
+
 // Set changes a call's state.
 func (l *Ledger) Set(call schedule.Call, to State) {
 	from := l.at(call)
@@ -93,8 +98,9 @@ func (l *Ledger) Set(call schedule.Call, to State) {
 }
 
 // Work is the calls that are still to be asked, for a queue to put in order.
-func (l *Ledger) Work(d *definition.Definition) schedule.Work {
-	wanted := func(call schedule.Call) bool { return l.at(call).wanted() }
+// Without retry, it is only those that have no row.
+func (l *Ledger) Work(d *definition.Definition, retry bool) schedule.Work {
+	wanted := func(call schedule.Call) bool { return l.At(call) == Missing || retry && l.At(call).wanted() }
 	return schedule.Work{Models: l.models, Arms: l.arms, Seeds: l.seeds, Fixtures: d.Fixtures, Stages: d.Loads(), Wanted: wanted}
 }
 
@@ -104,9 +110,7 @@ func (l *Ledger) Stored(yield func(schedule.Call, State) bool) {
 		if s < Failed {
 			continue
 		}
-		series := i / l.seeds
-		call := schedule.Call{Model: series / l.arms / l.fixtures, Fixture: series / l.arms % l.fixtures, Arm: series % l.arms, Seed: i%l.seeds + 1}
-		if !yield(call, s) {
+		if !yield(l.callAt(i), s) {
 			return
 		}
 	}

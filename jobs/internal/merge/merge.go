@@ -175,6 +175,9 @@ func (m *merger) openEarlier() (*store.Run, error) {
 	if earlier.Shard != "" {
 		found = []string{"it is shard " + earlier.Shard}
 	}
+	if earlier.Rounds != nil {
+		found = []string{"it was run until " + earlier.Rounds.Until}
+	}
 	if len(found) > 0 {
 		run.Close()
 		return nil, feedback.Refusef("%s holds another run:\n  - %s\nGive --out a new folder", run.Dir, strings.Join(found, "\n  - "))

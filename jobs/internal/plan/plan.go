@@ -16,7 +16,7 @@ import (
 )
 
 // A Plan is a definition laid over what its folder already holds. The preflight
-// completes it, and from then on only its Calls change.
+// completes it, and from then on only its Calls and Rounds change.
 type Plan struct {
 	definition.Definition
 	Given   *definition.Given
@@ -94,6 +94,9 @@ func (p *Plan) readStored(run *store.Run) (err error) {
 	if err := p.WasCalls.Read(run, &stored); err != nil {
 		return err
 	}
+	if stored.Partial() {
+		p.WasCalls.Follow(&stored)
+	}
 	p.History = p.WasCalls.History(&stored)
 	if highest := p.History.HighestSeed; highest > p.Seeds {
 		p.Given.Notice.Sayf("%s already has calls up to seed %d, so it keeps %[2]d seeds and not %d", p.Given.Out, highest, p.Seeds)
@@ -120,7 +123,11 @@ func (p *Plan) Count() (err error) {
 func (p *Plan) Record() store.Manifest {
 	manifest := p.Manifest
 	manifest.Planned = p.Calls.Total.Planned()
-	if was := &p.Was; len(p.History.Models) > 0 && (len(p.Fixtures) > len(was.Fixtures) || p.Seeds > was.Seeds) {
+	if p.Partial() {
+		manifest.Rounds = new(*p.Rounds)
+		manifest.Rounds.Planned = p.Calls.PlannedByArm(&p.Definition)
+	}
+	if was := &p.Was; p.grows() {
 		manifest.Looks = append(slices.Clip(was.Looks), store.Look{Models: len(was.Models), Rules: len(was.Rules), Fixtures: len(was.Fixtures), Seeds: was.Seeds})
 	}
 	return manifest
@@ -128,7 +135,7 @@ func (p *Plan) Record() store.Manifest {
 
 // AddsNothing reports whether the folder is settled, and has all that is planned.
 func (p *Plan) AddsNothing() bool {
-	if p.Calls.Total.Left() > 0 || !p.settled {
+	if p.Calls.Total.Left() > 0 || !p.settled || p.Undecided() {
 		return false
 	}
 	was, wasErr := json.Marshal([]any{p.Was.Manifest, p.Was.Fixtures})

@@ -48,11 +48,11 @@ type pool struct {
 	faults []error // why calls were left unasked
 }
 
-// Run asks the calls that a plan has left for the folder dir. It starts none once
+// Run does a plan's work for the folder dir. It starts none once
 // going has ended, which halt brings about, and abandons those in flight once
 // ctx has. Its error says which faults left calls unasked.
-func Run(ctx, going context.Context, halt context.CancelFunc, planned *plan.Plan, dir string, record Recorder) error {
-	queue, lanes := schedule.New(planned.Calls.Work(&planned.Definition), len(planned.Servers))
+func Run(ctx, going context.Context, halt context.CancelFunc, planned *plan.Plan, work schedule.Work, dir string, record Recorder) error {
+	queue, lanes := schedule.New(work, len(planned.Servers))
 	p := &pool{Plan: planned, dir: dir, record: record, queue: queue, going: going, halt: halt}
 	context.AfterFunc(going, queue.Close)
 	hosts := make([]*host, len(lanes))

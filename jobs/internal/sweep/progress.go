@@ -30,12 +30,17 @@ type modelMeter struct {
 	busyMS              float64
 }
 
-func newMeter(calls *ledger.Ledger) meter {
-	m := meter{started: time.Now()}
-	for _, model := range calls.ByModel {
-		m.models = append(m.models, modelMeter{left: model.Left()})
+func newMeter(models int) meter {
+	return meter{started: time.Now(), models: make([]modelMeter, models)}
+}
+
+// expect notes the calls that are about to be asked.
+func (m *meter) expect(calls *ledger.Ledger, retry bool) {
+	for i, model := range calls.ByModel {
+		if m.models[i].left = model[ledger.Missing]; retry {
+			m.models[i].left = model.Left()
+		}
 	}
-	return m
 }
 
 // timeLeft scales the time so far by the work that is left. Models differ in
@@ -107,5 +112,5 @@ func (s *sweep) reportProgress() {
 		Elapsed: time.Since(s.meter.started), Left: s.meter.timeLeft(),
 	}
 	s.mu.Unlock()
-	s.progress(progress)
+	s.hooks.Progress(progress)
 }

@@ -18,11 +18,18 @@ import (
 	"rulediff/jobs/internal/schedule"
 )
 
+// Hooks are what a sweep leaves to its caller.
+type Hooks struct {
+	Progress func(feedback.Progress)
+	Judge    func(*store.Writer) (unjudged int, err error) // reads between rounds
+	Publish  folder.Publish
+}
+
 // A sweep is the pool's Recorder.
 type sweep struct {
 	*plan.Plan
-	writer   *store.Writer
-	progress func(feedback.Progress)
+	writer *store.Writer
+	hooks  Hooks
 
 	mu    sync.Mutex // guards the ledger and the meter
 	meter meter
@@ -32,23 +39,38 @@ type sweep struct {
 // going has ended, and abandons those in flight once ctx has. Where the plan
 // adds nothing, it only publishes. asked counts the calls that ended. The plan's
 // notices and progress are called concurrently, and must not block.
-func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, progress func(feedback.Progress), publish folder.Publish) (asked int, err error) {
+func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, hooks Hooks) (asked int, err error) {
 	if p.AddsNothing() {
-		return 0, publish(writer)
+		return 0, hooks.Publish(writer)
+	}
+	ask := func(s *sweep, ctx, going context.Context) error { return s.ask(ctx, going, true) }
+	if p.Partial() {
+		p.Calls.Follow(&p.Definition)
+		ask = (*sweep).askRounds
 	}
 	verdicts.AdoptGuard(&p.Manifest, p.Given.Notice)
 	if err := writer.Save(p.Record(), p.Fixtures); err != nil {
 		return 0, err
 	}
-	s := &sweep{Plan: p, writer: writer, progress: progress, meter: newMeter(p.Calls)}
+	s := &sweep{Plan: p, writer: writer, hooks: hooks, meter: newMeter(len(p.Models))}
+	err = ask(s, ctx, going)
+	return s.meter.asked, errors.Join(err, s.recordThinkers(), folder.Finish(writer, hooks.Publish))
+}
+
+// ask tries each planned call that has no row, and with retry also those whose row will not do.
+func (s *sweep) ask(ctx, going context.Context, retry bool) error {
+	if s.Calls.Total.Planned() == 0 && s.Partial() {
+		return nil
+	}
+	s.meter.expect(s.Calls, retry)
 	going, halt := context.WithCancel(going)
 	var watcher sync.WaitGroup
 	s.reportProgress()
 	watcher.Go(func() { s.watchProgress(going) })
-	err = pool.Run(ctx, going, halt, p, writer.Dir, s)
+	err := pool.Run(ctx, going, halt, s.Plan, s.Calls.Work(&s.Definition, retry), s.writer.Dir, s)
 	watcher.Wait()
 	s.reportProgress()
-	return s.meter.asked, errors.Join(err, s.recordThinkers(), folder.Finish(writer, publish))
+	return err
 }
 
 // recordThinkers keeps for the reports which models thought though told not to.
