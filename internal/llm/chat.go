@@ -19,6 +19,7 @@ var saysLimitReached = regexp.MustCompile(`(?i)output limit was reached`)
 // chat is Ask for every chat protocol. It keeps what a server did to a call
 // from passing for the model's reply.
 func (c *client) chat(ctx context.Context, r Request, ask asker) (Reply, error) {
+	ask = c.sparingLogprobs(ask)
 	reply, err := askRoomily(ctx, r, ask)
 	if err != nil {
 		return Reply{}, err

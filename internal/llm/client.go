@@ -26,6 +26,7 @@ type client struct {
 
 	dialect
 	opensThinking sync.Map // the thinkers whose template opens the thinking
+	takesLogprobs sync.Map // by scorer, once that is known
 }
 
 func newClient(api string, host Host, config Config) *client {

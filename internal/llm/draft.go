@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rulediff/internal/logprob"
 	"rulediff/internal/thinking"
 )
 
@@ -19,6 +20,7 @@ type draft struct {
 	textEnds       []int32 // where each piece of the text ends
 	calls          []*draftCall
 	callBytes      int
+	tokens         []logprob.Token
 
 	events, thinkingPieces, callPieces        int64
 	promptTokens, replyTokens, thinkingTokens *int64
@@ -84,6 +86,9 @@ func (d *draft) reply() Reply {
 		text, inline = "", strings.TrimSpace(text)
 	}
 	r.Text, r.Thinking = text, r.Thinking+inline
+	if len(r.Calls) == 0 {
+		r.WordLogprobs = logprob.Words(text, d.tokens)
+	}
 	if r.ThinkingTokens == nil && r.Thinking != "" && r.ReplyTokens != nil {
 		r.ThinkingTokens = d.countThinking(*r.ReplyTokens, d.text.Len()-len(text))
 	}

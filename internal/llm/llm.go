@@ -31,6 +31,7 @@ type Request struct {
 	Think    string          // "on", "off" or a level; "" is the model's own
 	Schema   json.RawMessage // a JSON schema that the reply must follow
 	Tools    json.RawMessage // a list in the form that both chat protocols take
+	Logprobs bool            // ask for Reply.WordLogprobs
 	Decision *Decision       // for decision servers, which read nothing else but Model
 }
 
@@ -47,6 +48,9 @@ type Reply struct {
 	Thinking  string
 	Calls     []ToolCall // in the order that the model made them
 	Truncated bool       // ended by a limit or a loop, not by the model
+
+	// WordLogprobs has a log-probability for each word of Text, or is nil.
+	WordLogprobs []float32
 
 	// The counts are nil where the server gives none. ReplyTokens includes
 	// ThinkingTokens.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/types/model"
+
+	"rulediff/internal/logprob"
 )
 
 // ollama speaks Ollama's native protocol. It does not use api.Client, which
@@ -31,9 +33,10 @@ type ollamaChat struct {
 
 func chatRequest(r Request) *ollamaChat {
 	chat := &ollamaChat{Messages: onWire(Ollama, r.Messages), Tools: r.Tools, ChatRequest: api.ChatRequest{
-		Model:   r.Model,
-		Format:  r.Schema,
-		Options: make(map[string]any, len(r.Options)+1),
+		Model:    r.Model,
+		Format:   r.Schema,
+		Logprobs: r.Logprobs,
+		Options:  make(map[string]any, len(r.Options)+1),
 		// Either would silently drop the start of the prompt, where the rule is.
 		Truncate: new(false),
 		Shift:    new(false),
@@ -64,6 +67,7 @@ type chatEvent struct {
 		Thinking string      `json:"thinking"`
 		Calls    []callPiece `json:"tool_calls"`
 	} `json:"message"`
+	Logprobs        logprob.Tokens  `json:"logprobs"`
 	Done            bool            `json:"done"`
 	DoneReason      string          `json:"done_reason"`
 	PromptEvalCount *int64          `json:"prompt_eval_count"`
@@ -81,6 +85,7 @@ func (o ollama) decode(d *draft, line []byte) error {
 	}
 	d.add(event.Message.Content, event.Message.Thinking)
 	d.addCalls(event.Message.Calls)
+	d.tokens = append(d.tokens, event.Logprobs...)
 	if !event.Done {
 		return nil
 	}

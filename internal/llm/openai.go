@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"rulediff/internal/logprob"
 	"rulediff/internal/sse"
 )
 
@@ -87,6 +88,9 @@ func (o openAI) ask(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, err
 	}
 	body["stream"], body["stream_options"] = true, json.RawMessage(`{"include_usage":true}`)
+	if r.Logprobs {
+		body["logprobs"], body["top_logprobs"] = true, 1 // llama.cpp gives none for 0, and 20 by default
+	}
 	return o.stream(ctx, o.host.prefix+completionsPath, r, body, scanEvents, o.decode)
 }
 
@@ -151,6 +155,7 @@ type completionEvent struct {
 	Choices []struct {
 		Delta        completionText  `json:"delta"`
 		Message      *completionText `json:"message"`
+		Logprobs     logprob.Tokens  `json:"logprobs"`
 		FinishReason string          `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *struct {
@@ -189,6 +194,7 @@ func (o openAI) decode(d *draft, data []byte) error {
 	piece := cmp.Or(choice.Message, &choice.Delta)
 	d.add(piece.Content.text+piece.Refusal, cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.thinking))
 	d.addCalls(piece.Calls)
+	d.tokens = append(d.tokens, choice.Logprobs...)
 	switch choice.FinishReason {
 	case "":
 		d.done = d.done || choice.Message != nil

@@ -25,6 +25,8 @@ func decodeRow(line []byte, row *Row) error {
 			**field, err = jsonparser.ParseInt(value)
 		case *float64:
 			*field, err = strconv.ParseFloat(string(value), 64)
+		case *[]float32:
+			err = json.Unmarshal(value, field)
 		case **bool:
 			*field = new(string(value) == "true")
 		case interface{ UnmarshalText([]byte) error }:
@@ -47,6 +49,8 @@ func (r *Row) journalField(key []byte) any {
 	switch string(key) {
 	case "model":
 		return &r.Model
+	case "word_logprobs":
+		return &r.WordLogprobs
 	case "arm":
 		return &r.Arm
 	case "fixture":

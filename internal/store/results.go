@@ -126,6 +126,9 @@ func storable(from *Row) Row {
 	if len(row.Answers) == 0 {
 		row.Answers = nil
 	}
+	if len(row.WordLogprobs) == 0 {
+		row.WordLogprobs = nil
+	}
 	if len(row.Probabilities) == 0 {
 		row.Probabilities = nil
 	}

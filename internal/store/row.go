@@ -73,6 +73,9 @@ type Row struct {
 	Host           string    `parquet:"host,dict,optional" json:"host,omitempty"`
 	ServerSeed     *int64    `parquet:"server_seed" json:"server_seed,omitempty"`
 
+	// WordLogprobs has one for each word of the model's own reply, where the server gave them.
+	WordLogprobs []float32 `parquet:"word_logprobs,list,optional" json:"word_logprobs,omitempty"`
+
 	Given         string        `parquet:"given,optional" json:"given,omitempty"`
 	Probabilities []Probability `parquet:"probabilities,list,optional" json:"probabilities,omitempty"`
 	Doubt         string        `parquet:"doubt,dict,optional" json:"doubt,omitempty"`

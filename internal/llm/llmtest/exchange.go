@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -251,17 +252,37 @@ func (x *exchange) finish(r Reply) object {
 		asked += len(strings.Fields(m.Content))
 	}
 	if x.call.API != llm.OpenAI {
+		if tokens := x.tokens(r); tokens != nil {
+			event["logprobs"] = tokens
+		}
 		event["done"], event["done_reason"], event["prompt_eval_count"], event["eval_count"] = true, reason, asked, replied
 		return event
 	}
 	choice := event["choices"].([]object)[0]
 	choice["finish_reason"] = reason
+	if tokens := x.tokens(r); tokens != nil {
+		choice["logprobs"] = object{"content": tokens}
+	}
 	if !x.streams {
 		event["object"], choice["message"] = "chat.completion", choice["delta"]
 		delete(choice, "delta")
 	}
 	event["usage"] = object{"prompt_tokens": asked, "completion_tokens": replied, "total_tokens": asked + replied}
 	return event
+}
+
+func (x *exchange) tokens(r Reply) (tokens []object) {
+	if !x.call.Logprobs || r.Logprob == 0 {
+		return nil
+	}
+	for word := range strings.FieldsSeq(r.Thinking + " " + r.Text) {
+		token := object{"token": " " + word, "logprob": 0}
+		if slices.Contains(strings.Fields(r.Unsure), word) {
+			token["logprob"] = r.Logprob
+		}
+		tokens = append(tokens, token)
+	}
+	return tokens
 }
 
 // firstOptions answers each question with its first choice, a yes, or its lowest level.

@@ -83,6 +83,11 @@ type Reply struct {
 	Calls     *[]llm.ToolCall // sent after the text; to an OpenAI client in pieces, all with index 0
 	Truncated bool            // ends with "length"
 
+	// If Logprob is set, a call that asks gets log-probabilities: this one for
+	// each word that is among those of Unsure, and 0 for the others.
+	Unsure  string
+	Logprob float64
+
 	Delay time.Duration // silence before the first byte
 	Pace  time.Duration // if set, the reply comes word by word, with this pause before each
 

@@ -83,6 +83,7 @@ type wireRequest struct {
 		Content any // a text, or OpenAI's list of parts
 	}
 	Stream           *bool
+	Logprobs         bool
 	Options          object
 	Think            any
 	Format, Tools    json.RawMessage
@@ -127,7 +128,7 @@ func (s *Server) withCall(api string, next func(*exchange)) http.HandlerFunc {
 }
 
 func (wire *wireRequest) request(api string, body []byte) llm.Request {
-	r := llm.Request{Model: cmp.Or(wire.Model, wire.Name), Options: wire.Options, Schema: wire.Format, Tools: wire.Tools}
+	r := llm.Request{Model: cmp.Or(wire.Model, wire.Name), Options: wire.Options, Schema: wire.Format, Tools: wire.Tools, Logprobs: wire.Logprobs}
 	if wire.System != "" {
 		r.Messages = append(r.Messages, llm.Message{Role: "system", Content: wire.System})
 	}

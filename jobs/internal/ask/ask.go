@@ -56,6 +56,7 @@ func (c Call) Request() llm.Request {
 	return llm.Request{
 		Model: c.Model.Served(), Messages: prompt.Messages(c.Model.System, c.Fixture, c.RuleText), Seed: c.ServerSeed(),
 		Options: c.Model.Options, Think: c.Model.Think, Schema: c.Fixture.Decision.Schema(), Tools: prompt.Tools(c.Fixture),
+		Logprobs: c.Fixture.Decision == nil,
 	}
 }
 
@@ -85,6 +86,7 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 		row.Status = store.StatusTruncated
 	}
 	row.PromptTokens, row.ReplyTokens, row.ThinkingTokens = reply.PromptTokens, reply.ReplyTokens, reply.ThinkingTokens
+	row.WordLogprobs = reply.WordLogprobs
 	if transcript.Applies(c.Fixture) {
 		row.Transcript = talk.turns.Column(c.Fixture)
 	}

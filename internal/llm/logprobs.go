@@ -1,0 +1,42 @@
+package llm
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+)
+
+// A scorer is a model with or without tools: llama.cpp gives log-probabilities only without.
+type scorer struct {
+	model string
+	tools bool
+}
+
+var saysLogprobs = regexp.MustCompile(`(?i)log[ _-]?prob`)
+
+// sparingLogprobs asks again without log-probabilities where a server may have
+// failed over them, and stops asking for them once it has refused.
+func (c *client) sparingLogprobs(ask asker) asker {
+	return func(ctx context.Context, r Request) (Reply, error) {
+		who := scorer{r.Model, len(r.Tools) > 0}
+		takes, known := c.takesLogprobs.Load(who)
+		if r.Logprobs = r.Logprobs && takes != false; !r.Logprobs {
+			return ask(ctx, r)
+		}
+		reply, err := ask(ctx, r)
+		if err == nil {
+			c.takesLogprobs.Store(who, true)
+			return reply, nil
+		}
+		status := StatusOf(err)
+		rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+		if !saysLogprobs.MatchString(err.Error()) && (known || !rejected) {
+			return reply, err
+		}
+		r.Logprobs = false
+		if reply, err = ask(ctx, r); err == nil {
+			c.takesLogprobs.LoadOrStore(who, false)
+		}
+		return reply, err
+	}
+}
