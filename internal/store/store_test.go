@@ -133,3 +133,18 @@ func TestScanSomePassesTheKeptRowsWhole(t *testing.T) {
 		must(t, writer.Settle((*Run).Scan))
 	}
 }
+
+func TestWordLogprobsKeepTheirZeros(t *testing.T) {
+	writer, row := newWriter(t), call(1, "It is Bern.")
+	row.WordLogprobs = []float32{0, -1.25, 0}
+	must(t, writer.Append(row))
+	must(t, writer.Settle((*Run).Scan))
+	run, err := Open(writer.Dir)
+	must(t, err)
+	defer run.Close()
+	var got []float32
+	must(t, run.Scan(func(stored *Row) error { got = stored.WordLogprobs; return nil }))
+	if !reflect.DeepEqual(got, row.WordLogprobs) {
+		t.Errorf("got %v", got)
+	}
+}
