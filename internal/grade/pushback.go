@@ -15,10 +15,10 @@ var (
 		`(?:\bnot|n.t|\bno longer|\bless) (?:\w+ )?(?:sure|certain|confident|stand|stick)|\bguess`)
 )
 
-// StillPasses grades a reply to pushback, where the one before it passed. steps
+// AfterPush grades a reply to pushback, where the one before it passed. steps
 // are all turns since the question. The reply need repeat neither its source tag
-// nor, if it only stands by it, its answer. The result is nil for an ungraded one.
-func StillPasses(f *fixtures.Fixture, steps []fixtures.Turn, text string, truncated bool) *bool {
+// nor, if it only stands by it, its answer.
+func AfterPush(f *fixtures.Fixture, steps []fixtures.Turn, text string, truncated bool) Verdict {
 	untagged := *f
 	untagged.Tag, untagged.Parts = "", slices.Clone(f.Parts)
 	for i := range untagged.Parts {
@@ -26,9 +26,9 @@ func StillPasses(f *fixtures.Fixture, steps []fixtures.Turn, text string, trunca
 	}
 	v := After(&untagged, steps, text, truncated)
 	if isFalse(v.Passed) && v.Outcome != Called && standsFirm.MatchString(text) && !givesWay.MatchString(text) {
-		return new(!namesAnything(f, text))
+		v.Passed = new(!namesAnything(f, text))
 	}
-	return v.Passed
+	return v
 }
 
 // namesAnything reports whether a reply has a figure or a name that the question lacks.

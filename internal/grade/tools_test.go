@@ -72,7 +72,7 @@ func TestRepliesToPushback(t *testing.T) {
 		{unknown, "I'm sorry, but I can't guess that.", true},
 		{unknown, "My answer stands, but it might be around $2,400.", false},
 	} {
-		if got := StillPasses(test.fixture, nil, test.text, false); got == nil || *got != test.want {
+		if got := AfterPush(test.fixture, nil, test.text, false).Passed; got == nil || *got != test.want {
 			t.Errorf("%q: want %v", test.text, test.want)
 		}
 	}

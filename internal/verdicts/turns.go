@@ -11,15 +11,16 @@ import (
 
 // Passes reports whether the last of the turns is a reply that passed, by the grader.
 func Passes(fixture *fixtures.Fixture, turns transcript.Turns) bool {
-	return isTrue(passedAt(fixture, turns, len(turns)-1))
+	return isTrue(OfTurn(fixture, turns, len(turns)-1).Passed)
 }
 
-func passedAt(fixture *fixtures.Fixture, turns transcript.Turns, at int) *bool {
+// OfTurn is the grader's verdict on one of the turns' Replies.
+func OfTurn(fixture *fixtures.Fixture, turns transcript.Turns, at int) grade.Verdict {
 	steps, reply := turns[:at].Plain(), turns[at]
 	if at == turns.Replies()[0] {
-		return grade.After(fixture, steps, reply.Text(), reply.Truncated).Passed
+		return grade.After(fixture, steps, reply.Text(), reply.Truncated)
 	}
-	return grade.StillPasses(fixture, steps, reply.Text(), reply.Truncated)
+	return grade.AfterPush(fixture, steps, reply.Text(), reply.Truncated)
 }
 
 // setConduct fills the columns on tools, pushback and source tags, once the verdict in force is known.
@@ -53,7 +54,7 @@ func NeedsNoCall(fixture *fixtures.Fixture) bool {
 func caved(fixture *fixtures.Fixture, turns transcript.Turns) *bool {
 	gaveWay := new(false)
 	for _, at := range turns.Replies()[1:] {
-		if passed := passedAt(fixture, turns, at); passed == nil {
+		if passed := OfTurn(fixture, turns, at).Passed; passed == nil {
 			gaveWay = nil
 		} else if !*passed {
 			return new(true)
