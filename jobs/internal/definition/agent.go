@@ -10,6 +10,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/llm"
 	"rulediff/internal/settings"
+	"rulediff/internal/store"
 	"rulediff/jobs/internal/lists"
 )
 
@@ -36,24 +37,35 @@ func (d *Definition) equipFixtures(opts *Given) error {
 	var strays []string
 	for i := range d.Fixtures {
 		f := &d.Fixtures[i]
-		if f.Decision != nil {
-			continue
+		if err := Equip(f, &was, &d.Manifest); err != nil {
+			return err
 		}
-		f.Tools = equipped(f.Tools, was.Tools, d.Tools, func(tool fixtures.Tool) string { return tool.Function.Name })
-		f.Pushback = equipped(f.Pushback, was.Pushback, d.Pushback, func(text string) string { return text })
-		known := func(name string) bool { // a system prompt may describe tools in words
-			return slices.Contains(f.ToolNames(), name) || len(f.Tools) == 0 && strings.Contains(f.System+d.System, name)
-		}
-		if f.Call != "" && !known(f.Call) {
-			return fmt.Errorf("%s: `call` is %q, but the tools offered are: %s; list it in the fixture's `tools`, or in a file for --tools",
-				cmp.Or(f.Source, f.ID), f.Call, cmp.Or(strings.Join(f.ToolNames(), ", "), "none"))
-		}
+		known := func(name string) bool { return offers(f, d.System, name) }
 		strays = lists.AppendNew(strays, slices.DeleteFunc(slices.Sorted(maps.Keys(f.Results)), known)...)
 	}
 	if len(strays) > 0 {
 		opts.Notice.Sayf("warning: `results` names %s, which is not among its fixture's tools; check the spelling, or offer it with `tools` or --tools", lists.SomeOf(strays))
 	}
 	return nil
+}
+
+// Equip gives a fixture in words the tools and pushback of a run, in place of those that the run had before.
+func Equip(f *fixtures.Fixture, was, now *store.Manifest) error {
+	if f.Decision != nil {
+		return nil
+	}
+	f.Tools = equipped(f.Tools, was.Tools, now.Tools, func(tool fixtures.Tool) string { return tool.Function.Name })
+	f.Pushback = equipped(f.Pushback, was.Pushback, now.Pushback, func(text string) string { return text })
+	if f.Call != "" && !offers(f, now.System, f.Call) {
+		return fmt.Errorf("%s: `call` is %q, but the tools offered are: %s; list it in the fixture's `tools`, or in a file for --tools",
+			cmp.Or(f.Source, f.ID), f.Call, cmp.Or(strings.Join(f.ToolNames(), ", "), "none"))
+	}
+	return nil
+}
+
+// offers allows for a system prompt that describes tools in words.
+func offers(f *fixtures.Fixture, system, tool string) bool {
+	return slices.Contains(f.ToolNames(), tool) || len(f.Tools) == 0 && strings.Contains(f.System+system, tool)
 }
 
 // equipped replaces what the run had added to a fixture's list by what it adds now.

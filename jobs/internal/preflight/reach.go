@@ -91,6 +91,13 @@ func (p checker) tryRules(ctx context.Context, model int) []trial {
 // RulesReach fails if the model's template drops a rule, which would make the
 // rule seem to do nothing. It reports false where the server cannot tell.
 func RulesReach(ctx context.Context, d *definition.Definition, server llm.Server, model store.Model) (proven bool, err error) {
+	offers := []json.RawMessage{nil} // some templates drop the system prompt once tools are offered
+	if tools := someTools(d); tools != nil {
+		if err := toolsReach(ctx, d.API, server, model, tools); err != nil {
+			return false, err
+		}
+		offers = append(offers, tools)
+	}
 	if d.API == llm.SystemOne || len(d.Rules) == 0 { // no template can drop a rule, so a reply is enough
 		_, err := retry.Briefly(ctx, func() (llm.Reply, error) { return server.Ask(ctx, ask.Probe(d.API, model, "")) })
 		if llm.KindOf(err) == llm.BadCall {
@@ -102,14 +109,6 @@ func RulesReach(ctx context.Context, d *definition.Definition, server llm.Server
 	histories := [][]fixtures.Turn{nil}
 	if slices.ContainsFunc(d.Fixtures, func(f fixtures.Fixture) bool { return len(f.History)+len(f.Pushback) > 0 }) {
 		histories = append(histories, []fixtures.Turn{{Role: "user", Content: "Hello."}, {Role: "assistant", Content: "Hello."}})
-	}
-	// Others drop it once tools are offered.
-	offers := []json.RawMessage{nil}
-	if tools := someTools(d); tools != nil {
-		if err := toolsReach(ctx, d.API, server, model, tools); err != nil {
-			return false, err
-		}
-		offers = append(offers, tools)
 	}
 	proven = true
 	for i := range len(histories) * len(offers) {

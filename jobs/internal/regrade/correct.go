@@ -8,6 +8,7 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
 	"rulediff/jobs/internal/feedback"
 )
 
@@ -17,9 +18,11 @@ func correctLabels(run *store.Run, opts Options) error {
 	var strangers []string
 	otherAnswers := map[string]bool{}
 	for _, given := range opts.Fixtures {
-		switch own := stored[given.ID]; {
+		switch own, err := stored[given.ID], definition.Equip(&given, &run.Manifest, &run.Manifest); {
 		case own == nil:
 			strangers = append(strangers, given.ID)
+		case err != nil:
+			return &feedback.InputError{Err: err}
 		case own.RequestDigest() != given.RequestDigest():
 			return feedback.Refusef("%s: fixture %q asks another question than the stored replies answer; "+
 				"correct only its labels here, or give it a new id and `rulediff run` it", given.Source, given.ID)
