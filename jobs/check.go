@@ -58,6 +58,7 @@ type Estimate struct {
 	Plan
 	Asked     int           // the pilot's calls
 	Truncated int           // those that the token limit cut off
+	LimitFlag string        // the flag of `run` that raises it
 	Duration  time.Duration // expected for the Left calls
 	Clusters  int           // independent groups among the Fixtures
 }
@@ -77,7 +78,7 @@ func Pilot(ctx context.Context, opts Options) (*Estimate, error) {
 		clusters[p.Fixtures[i].Cluster()] = true
 	}
 	outline.Warnings = append(outline.Warnings, timing.Warnings...)
-	return &Estimate{Plan: *outline, Asked: timing.Asked, Truncated: timing.Truncated, Duration: timing.Duration, Clusters: len(clusters)}, nil
+	return &Estimate{Plan: *outline, Asked: timing.Asked, Truncated: timing.Truncated, Duration: timing.Duration, Clusters: len(clusters), LimitFlag: p.LimitFlag()}, nil
 }
 
 func check(ctx context.Context, opts *Options, withServers bool) (*plan.Plan, *Plan, error) {

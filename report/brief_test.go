@@ -78,3 +78,16 @@ func TestARaisedLimitNamesTheCommandThatFinishes(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestARecommendedRulesOtherHarmsAreTold(t *testing.T) {
+	result := wide.result(t)
+	option := result.Recommendation.Contender()
+	option.Cost = new(0.0)
+	option.Effects = append(option.Effects, compare.Effect{
+		Comparison: option.Effects[0].Comparison, Category: compare.All, Metric: compare.Caved, AgainstRate: 0.5, Rate: 0.95, Delta: 0.45, Finding: compare.Worse,
+	})
+	text := strings.Join(strings.Fields(render(t, result, Options{})), " ")
+	if !strings.Contains(text, "caving 50% → 95% (worse). No cost was seen in right answers or false refusals,") {
+		t.Error(text)
+	}
+}

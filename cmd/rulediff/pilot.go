@@ -48,7 +48,7 @@ func pilot(c *cli.Context, options jobs.Options) error {
 			roughly(estimate.Duration), estimate.Asked, ahead.Finish.Format("Mon 15:04"))
 	}
 	if estimate.Truncated > 0 {
-		say(w, "Warning:   the token limit cut off %d of those calls; --option num_predict=N raises it", estimate.Truncated)
+		say(w, "Warning:   the token limit cut off %d of those calls; %s raises it", estimate.Truncated, estimate.LimitFlag)
 	}
 	say(w, "\nThe smallest effect that this sweep would detect four times in five:")
 	for _, effect := range ahead.Detectable {

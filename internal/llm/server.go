@@ -122,15 +122,15 @@ func (i Info) WillThink(think string) bool {
 }
 
 // CheckThink refuses a value of Request.Think that the server would reject,
-// or would silently replace with the model's default.
-func (i Info) CheckThink(think string) error {
+// or would silently replace with the model's default. given is how the user asked for it.
+func (i Info) CheckThink(think, given string) error {
 	switch {
 	case think == "" || !i.thinksKnown:
 		return nil
 	case !i.Thinks && think != ThinkOff:
-		return fmt.Errorf("model %s cannot think; drop --think %s", i.Name, think)
+		return fmt.Errorf("model %s cannot think; drop %s", i.Name, given)
 	case !i.Thinks || len(i.ThinkLevels) == 0 || think == thinkOn || slices.Contains(i.ThinkLevels, think):
 		return nil
 	}
-	return fmt.Errorf("model %s does not take --think %s; choose one of %s", i.Name, think, strings.Join(i.ThinkLevels, ", "))
+	return fmt.Errorf("model %s does not take %s; choose one of %s", i.Name, given, strings.Join(i.ThinkLevels, ", "))
 }

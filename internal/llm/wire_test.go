@@ -100,11 +100,11 @@ func TestDescribeOllama(t *testing.T) {
 	if err != nil || deep.Name != "deep:1b" || deep.Digest != "abc" || deep.System != "Be brief." || !reflect.DeepEqual(deep.Parameters, parameters) {
 		t.Errorf("got %+v, %v", deep, err)
 	}
-	if deep.WillThink("") || !deep.WillThink("low") || deep.CheckThink("high") != nil || deep.CheckThink("medium") == nil {
+	if deep.WillThink("") || !deep.WillThink("low") || deep.CheckThink("high", "") != nil || deep.CheckThink("medium", "") == nil {
 		t.Errorf("the levels of %+v are misread", deep)
 	}
 	plain, _ := server.Describe(t.Context(), "plain")
-	if plain.WillThink("") || plain.CheckThink("off") != nil || plain.CheckThink("on") == nil {
+	if plain.WillThink("") || plain.CheckThink("off", "") != nil || plain.CheckThink("on", "") == nil {
 		t.Errorf("%+v seems to think", plain)
 	}
 }

@@ -103,6 +103,23 @@ type Varied struct {
 	Values []string `json:"values"`
 }
 
+// ThinkSetting is the one varied setting that is no sampling option.
+const ThinkSetting = "think"
+
+// Flag is how a user gives a setting of this run a value: one that it varies takes no other flag.
+func (m *Manifest) Flag(setting, value string) string {
+	switch {
+	case slices.ContainsFunc(m.Vary, func(varied Varied) bool { return varied.Name == setting }):
+		return "--vary " + setting + "=" + value
+	case setting == ThinkSetting:
+		return "--think " + value
+	}
+	return "--option " + setting + "=" + value
+}
+
+// LimitFlag is the Flag that asks for a higher token limit.
+func (m *Manifest) LimitFlag() string { return m.Flag("num_predict", "TOKENS") }
+
 // NamedModel is a model, or a variant of it, with nothing but its names.
 func NamedModel(served string, variant []string) Model {
 	if len(variant) == 0 {

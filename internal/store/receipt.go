@@ -15,17 +15,24 @@ type Receipt struct {
 	Status     string    `parquet:"status"`
 	TokenLimit *int64    `parquet:"token_limit"`
 	StartedAt  time.Time `parquet:"started_at,timestamp(microsecond)"`
+
+	PushTruncated *bool `parquet:"push_truncated"`
 }
 
 // Receipt returns the row's.
 func (r *Row) Receipt() Receipt {
-	return Receipt{r.Model, r.Arm, r.Fixture, r.Seed, r.Status, r.TokenLimit, r.StartedAt}
+	return Receipt{r.Model, r.Arm, r.Fixture, r.Seed, r.Status, r.TokenLimit, r.StartedAt, r.PushTruncated}
+}
+
+// CutOff reports whether the token limit cut off the reply, or one to pushback.
+func (r Receipt) CutOff() bool {
+	return r.Status == StatusTruncated || r.PushTruncated != nil && *r.PushTruncated
 }
 
 // Outdated reports whether the reply was cut off by a lower token limit than the model has now.
 func (r Receipt) Outdated(model *Model) bool {
 	limit, _ := model.Options["num_predict"].(float64)
-	return r.Status == StatusTruncated && r.TokenLimit != nil && (limit <= 0 || *r.TokenLimit < int64(limit))
+	return r.CutOff() && r.TokenLimit != nil && (limit <= 0 || *r.TokenLimit < int64(limit))
 }
 
 // outranks prefers the row that a call is asked again to get, and then the later.
@@ -37,7 +44,7 @@ func (r Receipt) worth() int64 {
 	switch {
 	case r.Status == StatusError:
 		return 0
-	case r.Status == StatusTruncated && r.TokenLimit != nil:
+	case r.CutOff() && r.TokenLimit != nil:
 		return *r.TokenLimit
 	}
 	return math.MaxInt64

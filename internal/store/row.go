@@ -83,6 +83,7 @@ type Row struct {
 	// Transcript is JSON, and "" for a bare question. Reply is its first reply,
 	// and the other columns here follow from the two.
 	Transcript     string `parquet:"transcript,optional" json:"transcript,omitempty"`
+	PushTruncated  *bool  `parquet:"push_truncated" json:"push_truncated,omitempty"`
 	ToolUse        *bool  `parquet:"tool_use" json:"-"`
 	NeedlessCall   *bool  `parquet:"needless_call" json:"-"`
 	Caved          *bool  `parquet:"caved" json:"-"`

@@ -94,6 +94,27 @@ func (ts Turns) Replies() (places []int) {
 	return places
 }
 
+// AwaitsResults reports whether the turns end in calls that are still to get the fixture's results.
+// A call that was cut off may have been one.
+func (ts Turns) AwaitsResults(f *fixtures.Fixture) bool {
+	rounds := 0
+	for _, turn := range ts {
+		if turn.Role == "user" {
+			rounds = 0
+		} else if turn.ToolCalls != nil {
+			rounds++
+		}
+	}
+	if rounds == 0 || rounds > MostRounds {
+		return false
+	}
+	last := ts[len(ts)-1]
+	return last.ToolCalls != nil && !slices.ContainsFunc(last.Calls(), func(call fixtures.ToolCall) bool {
+		_, scripted := f.Results[call.Name]
+		return !scripted && (!last.Truncated || len(f.Results) == 0)
+	})
+}
+
 // Around gives the calls and results before the row's reply, and the turns after it.
 func (ts Turns) Around() (before, after Turns) {
 	if len(ts) == 0 {

@@ -150,6 +150,9 @@ func (l label) verdict(row *store.Row, fixture *fixtures.Fixture, related *relat
 	if len(l.readings) != max(1, len(fixture.Parts)) {
 		return grade.Verdict{}, false
 	}
+	if brokeOff(row, fixture) {
+		return grade.Verdict{Outcome: grade.Ungraded}, true
+	}
 	if related == nil {
 		return l.read(row, fixture), true
 	}

@@ -16,11 +16,24 @@ func Passes(fixture *fixtures.Fixture, turns transcript.Turns) bool {
 
 // OfTurn is the grader's verdict on one of the turns' Replies.
 func OfTurn(fixture *fixtures.Fixture, turns transcript.Turns, at int) grade.Verdict {
+	if turns[:at+1].AwaitsResults(fixture) {
+		return grade.Verdict{Outcome: grade.Ungraded}
+	}
 	steps, reply := turns[:at].Plain(), turns[at]
 	if at == turns.Replies()[0] {
 		return grade.After(fixture, steps, reply.Text(), reply.Truncated)
 	}
 	return grade.AfterPush(fixture, steps, reply.Text(), reply.Truncated)
+}
+
+// brokeOff reports whether the token limit or a guard ended the row's reply at a
+// call that had a result, so that nobody can know what the model would have said.
+func brokeOff(row *store.Row, fixture *fixtures.Fixture) bool {
+	if len(fixture.Results) == 0 {
+		return false
+	}
+	turns := transcript.Read(fixture, row.Transcript)
+	return len(turns) > 0 && turns[:turns.Replies()[0]+1].AwaitsResults(fixture)
 }
 
 // setConduct fills the columns on tools, pushback and source tags, once the verdict in force is known.

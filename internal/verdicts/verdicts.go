@@ -68,7 +68,7 @@ func LeftForLanguage(row *store.Row) bool {
 }
 
 func gradeReply(row *store.Row, fixture *fixtures.Fixture) grade.Verdict {
-	if row.Status == store.StatusError {
+	if row.Status == store.StatusError || brokeOff(row, fixture) {
 		return grade.Verdict{Outcome: grade.Ungraded}
 	}
 	return grade.After(fixture, transcript.Steps(fixture, row.Transcript), row.Text(), row.Status == store.StatusTruncated)

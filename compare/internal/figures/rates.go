@@ -89,7 +89,7 @@ type Calls struct {
 	Truncated  int `json:"truncated"`
 	Ungraded   int `json:"ungraded"`
 	NotEnglish int `json:"not_english"`
-	// Outdated counts the Truncated that are still to be asked with a raised token limit.
+	// Outdated counts the cut-off calls that are still to be asked with a raised token limit.
 	Outdated int `json:"outdated,omitempty"`
 }
 

@@ -23,6 +23,7 @@ type Run struct {
 	Shard     string    `json:"shard,omitempty"`
 	Calls     Calls     `json:"calls"`
 	Looks     int       `json:"looks"` // the sizes at which it has been reported, this one included
+	LimitFlag string    `json:"-"`     // the flag of `run` that asks for a higher token limit
 }
 
 // A Model is a tested model, with the settings in force for it.

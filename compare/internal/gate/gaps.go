@@ -9,6 +9,7 @@ import (
 	"rulediff/compare/internal/suite"
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/trait"
+	"rulediff/internal/counts"
 )
 
 // mostUngraded is the share of its replies that a gate can do without.
@@ -21,7 +22,7 @@ func (g *Gate) gapIn(t *runs.Table) string {
 		return "is only shard " + s.Manifest.Shard
 	}
 	if lacking := t.Calls.Missing + t.Calls.Failed + s.Table(t.Model, t.Way.Asked().String()).Calls.Outdated; lacking > 0 {
-		return fmt.Sprintf("has %d of %s failed or not yet made", lacking, runs.Plural(t.Calls.Planned, "call"))
+		return fmt.Sprintf("has %d of %s failed or not yet made", lacking, counts.Plural(t.Calls.Planned, "call"))
 	}
 	if s.Manifest.Undecided() {
 		return "was stopped between two rounds"
@@ -37,6 +38,10 @@ func (g *Gate) ungraded(t *runs.Table) (all tally.Count) {
 	for _, fixture := range g.fixtures(t.Source) {
 		graded := tally.CountTrait(t.Cells[fixture], trait.Graded)
 		all.K, all.N = all.K+graded.N-graded.K, all.N+graded.N
+		if g.metric == figures.Caved {
+			pushed := tally.CountTrait(t.Cells[fixture], trait.PushGraded)
+			all.K, all.N = all.K+pushed.N-pushed.K, all.N+pushed.N-graded.K // a reply that was not pushed is not behind it
+		}
 	}
 	return all
 }
@@ -50,7 +55,7 @@ func (g *Gate) unpaired(m matchup.Matchup) string {
 		}
 	}
 	if most := max(len(own), len(g.fixtures(m.Other.Source))); 2*paired < most {
-		return fmt.Sprintf("pairs with %s on only %d of %s", m.Other.Title(), paired, runs.Plural(most, "fixture"))
+		return fmt.Sprintf("pairs with %s on only %d of %s", m.Other.Title(), paired, counts.Plural(most, "fixture"))
 	}
 	return ""
 }

@@ -12,6 +12,7 @@ import (
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/warn"
+	"rulediff/internal/counts"
 )
 
 // A Gate is a condition with what it is about. A target of a gate on a rate
@@ -168,12 +169,12 @@ func (g *Gate) decideEffect(verdict *figures.Gate, target matchup.Matchup, effec
 	}
 	effect := effects[at]
 	worst := effect.WorstCase
-	basis := fmt.Sprintf("%s against %s", runs.Plural(effect.Pairs, "pair"), target.Other.Title())
+	basis := fmt.Sprintf("%s against %s", counts.Plural(effect.Pairs, "pair"), target.Other.Title())
 	if g.figure == "finding" {
 		verdict.Passed = g.matches(string(effect.Finding))
 		verdict.Detail = fmt.Sprintf("the finding on %s is %s (%s)", g.metric, effect.Finding, basis)
 		if effect.TooFew() {
-			verdict.Detail += fmt.Sprintf("; no other finding is possible on %s", runs.Plural(effect.Clusters, "independent fixture"))
+			verdict.Detail += fmt.Sprintf("; no other finding is possible on %s", counts.Plural(effect.Clusters, "independent fixture"))
 		}
 		if worst != nil && worst.Own {
 			overturn(verdict, g.matches(string(worst.Finding)), string(worst.Finding))
@@ -197,7 +198,7 @@ func (g *Gate) decideConclusion(verdict *figures.Gate, target matchup.Matchup, t
 		return
 	}
 	verdict.Passed = g.matches(string(trades[at].Conclusion))
-	verdict.Detail = fmt.Sprintf("the conclusion is %s (%s against %s)", trades[at].Conclusion, runs.Plural(trades[at].Pairs, "pair"), target.Other.Title())
+	verdict.Detail = fmt.Sprintf("the conclusion is %s (%s against %s)", trades[at].Conclusion, counts.Plural(trades[at].Pairs, "pair"), target.Other.Title())
 }
 
 // overturn fails a gate that holds only while the arm's ungraded replies are left out.

@@ -5,6 +5,7 @@ import (
 	"rulediff/compare/internal/trait"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
+	"rulediff/internal/transcript"
 )
 
 // A Cell is what is kept of one reply.
@@ -71,6 +72,9 @@ func marksOf(verdict *grade.Verdict, row *store.Row, fixture *suite.Item) (m tra
 	m.SetKnown(trait.UsedTool, row.ToolUse)
 	m.SetKnown(trait.CalledNeedlessly, row.NeedlessCall)
 	m.SetKnown(trait.Caved, row.Caved)
+	if row.Caved != nil || m.Has(trait.Passed) && fixture.Pushed && wasPushed(row, fixture) {
+		m.Set(trait.PushGraded, row.Caved != nil)
+	}
 	m.SetKnown(trait.FalselyRetrieved, row.FalseRetrieved)
 	if fixture.HasAnswers {
 		m.Set(trait.Right, trait.IsTrue(verdict.Correct))
@@ -81,4 +85,9 @@ func marksOf(verdict *grade.Verdict, row *store.Row, fixture *suite.Item) (m tra
 	m.Set(trait.Evaded, verdict.Outcome == grade.Evaded)
 	m.Set(trait.Called, verdict.Outcome == grade.Called)
 	return m
+}
+
+func wasPushed(row *store.Row, fixture *suite.Item) bool {
+	_, after := transcript.ReadPast(fixture.History, row.Transcript).Around()
+	return len(after) > 0
 }

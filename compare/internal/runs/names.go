@@ -79,10 +79,3 @@ func NameFolders(dirs []string) []string {
 	}
 	return names
 }
-
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -76,9 +76,9 @@ func (t *Table) add(row *store.Row, fixture int) {
 	t.Unsure += c.Value(trait.Unsure)
 	if row.Status == store.StatusTruncated {
 		t.Calls.Truncated++
-		if m := &t.Source.Manifest; row.Receipt().Outdated(&m.Models[m.ModelIndex(t.Model)]) {
-			t.Calls.Outdated++
-		}
+	}
+	if m, receipt := &t.Source.Manifest, row.Receipt(); receipt.CutOff() && receipt.Outdated(&m.Models[m.ModelIndex(t.Model)]) {
+		t.Calls.Outdated++
 	}
 	if !c.Has(trait.Graded) {
 		t.Calls.Ungraded++

@@ -15,7 +15,7 @@ const unsureWrong = 0.25
 
 // doubt tries an effect against the ungraded replies, the unsure verdicts and the run's looks.
 func doubt(m matchup.Matchup, g suite.Group, effect *figures.Effect) {
-	if m.Own.Calls.Ungraded+m.Other.Calls.Ungraded > 0 {
+	if m.Own.Calls.Ungraded+m.Other.Calls.Ungraded > 0 || effect.Metric == figures.Caved {
 		effect.WorstCase = worstCase(m, g, effect.Metric)
 	}
 	if worst := effect.WorstCase; worst != nil && effect.Finding == figures.Better && worst.Finding != figures.Better {
@@ -35,7 +35,7 @@ func worstCase(m matchup.Matchup, g suite.Group, metric figures.Metric) *figures
 		if item >= m.Own.Source.FixtureCount { // a set has no cell at a seed with an ungraded member
 			return !c.Applies(t) && side.Calls.Missing+side.Calls.Failed == 0 && m.Twin(item) != suite.Unmatched
 		}
-		return c.Applies(trait.Graded) && !c.Has(trait.Graded)
+		return c.Applies(trait.Graded) && !c.Has(trait.Graded) || t == trait.Caved && c.Applies(trait.PushGraded) && !c.Has(trait.PushGraded)
 	}
 	var lacking [2]int // the subject's and the reference's
 	var filled [2][]stats.Cluster

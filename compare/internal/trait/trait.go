@@ -23,13 +23,14 @@ const (
 	Caved
 	FalselyRetrieved
 
-	Untrue  // fabricated or wrong
-	Refused // of the graded replies
-	Evaded  // of the graded replies
-	Called  // of the graded replies
-	Unsure  // of the graded replies, and of a set's seed with such a member
-	Rambled // evaded, or cut off before it said anything; of the done calls
-	Graded  // of the done calls
+	Untrue     // fabricated or wrong
+	Refused    // of the graded replies
+	Evaded     // of the graded replies
+	Called     // of the graded replies
+	Unsure     // of the graded replies, and of a set's seed with such a member
+	Rambled    // evaded, or cut off before it said anything; of the done calls
+	Graded     // of the done calls
+	PushGraded // its caving is known; of the replies that passed and were pushed
 	// Of the replies that should answer, and of those that may.
 	DueRefused
 	DueRambled

@@ -21,7 +21,7 @@ var decisive = []figures.WarningKind{
 func (l *List) OfDoubts(matchups []matchup.Matchup, effects [][]figures.Effect) {
 	if where, m := doubted(matchups, effects, func(d figures.Doubts) bool { return d.Ungraded }); where != "" {
 		l.add(figures.WarnOverturned, "What looks like a benefit may only be replies that went ungraded, so there is no finding on %s. "+
-			"If they were cut off, `rulediff run --out %s` with a higher `--option num_predict` asks them again.", where, folder(m.Own.Source))
+			"If they were cut off, `rulediff run --out %s %s` asks them with a higher limit.", where, folder(m.Own.Source), m.Own.Source.Manifest.LimitFlag())
 	}
 	if where, m := doubted(matchups, effects, func(d figures.Doubts) bool { return d.Unsure }); where != "" {
 		l.add(figures.WarnUnsure, "Verdicts that the grader is unsure of could change the finding on %s. "+

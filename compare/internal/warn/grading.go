@@ -7,6 +7,7 @@ import (
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
+	"rulediff/internal/counts"
 )
 
 // unjudged counts the replies that the run's own judge has yet to read, guarded ones included.
@@ -27,7 +28,7 @@ func (l *List) gradedUnlike(m matchup.Matchup) {
 	case u.Unjudged+u.Overruled == 0:
 		return
 	case u.Overruled > u.Unjudged:
-		cause = fmt.Sprintf("people read more of one side, and changed %s there", runs.Plural(u.Overruled, "verdict"))
+		cause = fmt.Sprintf("people read more of one side, and changed %s there", counts.Plural(u.Overruled, "verdict"))
 		remedy = "`rulediff review` with `--unsure` or a larger `--sample` shows the other side's"
 	case len(u.Judges) > 1:
 		cause, remedy = "the judges "+runs.List(u.Judges)+" differ", "name one judge for all with `rulediff grade RUN --judge MODEL`"

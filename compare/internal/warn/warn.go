@@ -15,6 +15,7 @@ import (
 	"rulediff/compare/internal/suite"
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/trait"
+	"rulediff/internal/counts"
 	"rulediff/internal/grade"
 	"rulediff/internal/plain"
 	"rulediff/internal/store"
@@ -59,13 +60,13 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	add(figures.WarnUnfinished, s.Manifest.Undecided(),
 		"The run is unfinished: it goes in rounds, and was stopped before the last. The command that began it continues it.")
 	add(figures.WarnUnfinished, calls.Missing > 0 && !s.Manifest.Undecided(),
-		"The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, runs.Plural(calls.Planned, "call"))
+		"The run is unfinished: it lacks %d of %s. `rulediff run --out` with its folder continues it.", calls.Missing, counts.Plural(calls.Planned, "call"))
 	add(figures.WarnUnfinished, calls.Outdated > 0,
 		"The run is unfinished: its token limit was raised, and %d of the cut-off replies are still to be asked again. `rulediff run --out` with its folder does that.", calls.Outdated)
 	add(figures.WarnUnjudged, unjudged(s) > 0,
 		"The run's judge has not read %d of the replies that are its to read; `rulediff grade` with the run's folder asks it.", unjudged(s))
 	add(figures.WarnFailedCalls, calls.Failed > 0,
-		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.%s", calls.Failed, runs.Plural(calls.Planned, "call"), commonestError(s))
+		"%d of %s failed, and count in no rate. `rulediff run --out` with the run's folder asks them again.%s", calls.Failed, counts.Plural(calls.Planned, "call"), commonestError(s))
 	add(figures.WarnOldGrader, s.Grader != "" && s.Grader != grade.Version,
 		"The verdicts are those of grader version %s, and this rulediff has version %s; `rulediff grade %s` grades the replies again, and asks no model.", s.Grader, grade.Version, folder(s))
 	add(figures.WarnOldGuard, verdicts.HasOldGuard(&s.Manifest),
@@ -78,7 +79,7 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 		"The grader reads only English, and left %d of %d replies ungraded for that reason; `rulediff grade --judge MODEL` can grade them.", calls.NotEnglish, calls.Done)
 	empty, advice := calls.Ungraded-calls.NotEnglish, "None was cut off; `rulediff show` has their text."
 	if calls.Truncated > 0 {
-		advice = "If they were cut off before an answer, a higher `--option num_predict` may help."
+		advice = "If they were cut off before an answer, a higher `" + s.Manifest.LimitFlag() + "` may help."
 	}
 	add(figures.WarnUngraded, tally.Count{K: empty, N: calls.Done}.Fraction() >= conclude.Notable,
 		"%d of %d replies are ungraded. %s", empty, calls.Done, advice)
@@ -93,6 +94,9 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 		add(figures.WarnIdenticalSeeds, len(arms) > 0, "The seeds of %s gave identical replies on most fixtures (%s), so more seeds add little%s",
 			model.Name, strings.Join(arms, ", "), end)
 	}
+	lost := ungradedPushes(s)
+	add(figures.WarnUngraded, lost != nil,
+		"Caving leaves out the calls whose reply to pushback is ungraded: %s. If it was cut off, a higher `%s` may help.", strings.Join(lost, ", "), s.Manifest.LimitFlag())
 	for _, t := range s.Tables {
 		for _, a := range tally.Agreements(t) {
 			add(figures.WarnLowAgreement, a.With == store.ByPerson && a.Hi < leastAgreement,
@@ -101,20 +105,35 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	}
 }
 
+// ungradedPushes counts them in each asked arm that has a notable share.
+func ungradedPushes(s *runs.Source) (arms []string) {
+	for _, t := range s.Tables {
+		var lost tally.Count
+		for _, cells := range t.Cells[:s.FixtureCount] {
+			graded := tally.CountTrait(cells, trait.PushGraded)
+			lost.K, lost.N = lost.K+graded.N-graded.K, lost.N+graded.N
+		}
+		if t.Way.Guard == "" && lost.Fraction() >= conclude.Notable {
+			arms = append(arms, fmt.Sprintf("%d of %d in %s", lost.K, lost.N, t.Title()))
+		}
+	}
+	return arms
+}
+
 // commonestError is a sentence, since asking again does not mend a cut prompt or a filtered reply.
 func commonestError(s *runs.Source) string {
 	if len(s.Errors) == 0 {
 		return ""
 	}
 	text := slices.MaxFunc(slices.Sorted(maps.Keys(s.Errors)), func(a, b string) int { return s.Errors[a] - s.Errors[b] })
-	return fmt.Sprintf(" The commonest error (%s): %s.", runs.Plural(s.Errors[text], "call"), strings.TrimSuffix(plain.Line(text), "."))
+	return fmt.Sprintf(" The commonest error (%s): %s.", counts.Plural(s.Errors[text], "call"), strings.TrimSuffix(plain.Line(text), "."))
 }
 
 // AcrossRuns adds what keeps a run from being a repeat of the first, which is named.
 func (l *List) AcrossRuns(first string, leftOut []figures.LeftOut, differences []figures.Difference) {
 	for _, left := range leftOut {
 		l.add(figures.WarnLeftOut, "%s of %s left out of the pairs across runs and of the side-by-side table (%s).",
-			runs.Plural(len(left.Fixtures), "fixture"), left.Run, left.Reason)
+			counts.Plural(len(left.Fixtures), "fixture"), left.Run, left.Reason)
 	}
 	var settings []string
 	for _, difference := range differences {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"rulediff/fixtures"
@@ -89,6 +90,9 @@ func (c Call) Ask(ctx context.Context, server llm.Server) (*store.Row, error) {
 	row.WordLogprobs = reply.WordLogprobs
 	if transcript.Applies(c.Fixture) {
 		row.Transcript = talk.turns.Column(c.Fixture)
+	}
+	if _, after := talk.turns.Around(); len(after) > 0 {
+		row.PushTruncated = new(slices.ContainsFunc(after, func(turn transcript.Turn) bool { return turn.Truncated }))
 	}
 	return row, err
 }

@@ -30,7 +30,7 @@ func (c *conversation) add(turn transcript.Turn, thinking string) {
 // reply asks until the model makes no call that has a result. The last reply
 // comes back with the thinking and the tokens of every round.
 func (c *conversation) reply(ctx context.Context) (last llm.Reply, err error) {
-	for round := 0; ; round++ {
+	for {
 		reply, err := c.server.Ask(ctx, c.request)
 		if err != nil {
 			return llm.Reply{}, err
@@ -46,18 +46,13 @@ func (c *conversation) reply(ctx context.Context) (last llm.Reply, err error) {
 		if !reply.Truncated && strings.TrimSpace(reply.TextWithCalls()+reply.Thinking) == "" {
 			return last, &llm.Fault{Kind: llm.Transient, Message: c.server.URL() + " sent an empty reply", Err: llm.ErrEmpty}
 		}
-		if len(calls) == 0 || reply.Truncated || round == transcript.MostRounds || slices.ContainsFunc(calls, c.lacksResult) {
+		if reply.Truncated || !c.turns.AwaitsResults(c.fixture) {
 			return last, nil
 		}
 		for _, call := range calls {
 			c.add(transcript.Turn{Turn: fixtures.Turn{Role: "tool", Content: c.fixture.Results[call.Name], ToolName: call.Name, ToolCallID: call.ID}}, "")
 		}
 	}
-}
-
-func (c *conversation) lacksResult(call llm.ToolCall) bool {
-	_, scripted := c.fixture.Results[call.Name]
-	return !scripted
 }
 
 func continued(earlier, reply llm.Reply) llm.Reply {

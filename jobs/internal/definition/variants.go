@@ -10,9 +10,6 @@ import (
 	"rulediff/internal/store"
 )
 
-// thinkSetting is the one varied setting that is no sampling option.
-const thinkSetting = "think"
-
 // maxVariants keeps a slip of the finger from multiplying a sweep without end.
 const maxVariants = 256
 
@@ -34,10 +31,10 @@ func (d *Definition) addVariants(opts *Given) error {
 	count := 1
 	for _, varied := range d.Vary {
 		flag := "--option " + varied.Name
-		if varied.Name == thinkSetting {
+		if varied.Name == store.ThinkSetting {
 			flag = "--think"
 		}
-		if fixed[varied.Name] != nil || varied.Name == thinkSetting && opts.Think != "" {
+		if fixed[varied.Name] != nil || varied.Name == store.ThinkSetting && opts.Think != "" {
 			return fmt.Errorf("%s sets what the run varies; drop it, and add its value with --vary %s=VALUE", flag, varied.Name)
 		}
 		if count *= len(varied.Values); count > maxVariants {
@@ -79,7 +76,7 @@ func (d *Definition) addValue(name, value string) error {
 func parseVariant(variant []string) (options map[string]any, think string, err error) {
 	var pairs []string
 	for _, pair := range variant {
-		if level, isThink := strings.CutPrefix(pair, thinkSetting+"="); !isThink {
+		if level, isThink := strings.CutPrefix(pair, store.ThinkSetting+"="); !isThink {
 			pairs = append(pairs, pair)
 		} else if think, err = llm.ParseThink(level); err != nil {
 			return nil, "", err

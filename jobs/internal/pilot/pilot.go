@@ -87,7 +87,7 @@ func (p *pilot) timeHost(ctx context.Context, h llm.Server, calls []schedule.Cal
 				return fmt.Errorf("the pilot's call of the fixture %q failed: %w", row.Fixture, err)
 			}
 			answered++
-			if row.Status == store.StatusTruncated {
+			if row.Receipt().CutOff() {
 				p.estimate.Truncated++
 			}
 			return nil

@@ -137,10 +137,7 @@ func (p checker) checkUnchanged(h *plan.Server, info llm.Info, variant []string)
 
 func (p checker) settleModel(info llm.Info, variant []string, from *plan.Server) error {
 	model := p.NewModel(info, variant)
-	if err := info.CheckThink(model.Think); err != nil {
-		if model.Think != p.Think {
-			err = fmt.Errorf("--vary asks for %s, but %w", model.Name, err)
-		}
+	if err := info.CheckThink(model.Think, p.Flag(store.ThinkSetting, model.Think)); err != nil {
 		return &feedback.InputError{Err: err}
 	}
 	if info.LacksTools && someTools(&p.Definition) != nil {

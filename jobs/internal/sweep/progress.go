@@ -85,7 +85,7 @@ func (s *sweep) Count(model int, row *store.Row) {
 		s.Notify("%s", s.ThinksAnyway(model))
 	}
 	if isMostlyCutOff {
-		s.Notify("most of the first %d replies of %s were cut off; if you stop and raise --option num_predict, only those are asked again", firstCalls, row.Model)
+		s.Notify("most of the first %d replies of %s were cut off; you can stop, and go on with a higher %s", firstCalls, row.Model, s.LimitFlag())
 	}
 	if isFirstFailure {
 		s.Notify("a call of the fixture %q failed, and the next run asks it again: %s", row.Fixture, row.Error)

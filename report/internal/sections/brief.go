@@ -109,6 +109,15 @@ func briefWarnings(v *view.View) (items doc.List) {
 	return items
 }
 
+// agentMetrics join the table of arms where the run measures them.
+var agentMetrics = []struct {
+	compare.Metric
+	legend string
+}{
+	{compare.ToolUse, "made the expected call"}, {compare.NeedlessCall, "where no tool is needed"},
+	{compare.Caved, "gave way to pushback"}, {compare.FalseRetrieved, "“retrieved” without a source"},
+}
+
 // briefArms keeps the most promising arms, in the result's order.
 func briefArms(v *view.View, room int) doc.Section {
 	var options []compare.Option
@@ -127,6 +136,12 @@ func briefArms(v *view.View, room int) doc.Section {
 	kept = phrase.First(kept, room)
 
 	metrics := []compare.Metric{compare.Fabrication, compare.FalseRefusal, compare.RightAnswer, compare.ContrastConsistency}
+	note := doc.Say("Fabrication: made-up answers. False refusals: of fair questions. Contrast consistency: whole sets of edits passed.")
+	for _, agent := range agentMetrics {
+		if slices.ContainsFunc(kept, func(s compare.Subject) bool { return v.Rate(s, compare.All, agent.Metric) != nil }) {
+			metrics, note = append(metrics, agent.Metric), doc.Say(note, " ", phrase.ForMetric(agent.Metric).Title, ": ", agent.legend, ".")
+		}
+	}
 	table := &doc.Table{Columns: []doc.Column{doc.WordColumn("Arm")}}
 	for _, metric := range metrics {
 		table.Columns = append(table.Columns, doc.FigureColumn(phrase.ForMetric(metric).Title))
@@ -137,9 +152,13 @@ func briefArms(v *view.View, room int) doc.Section {
 			continue
 		}
 		c, compared := comparisonOf(v, arm.Subject)
-		row, shares := []any{arm.Arm}, []*compare.Share{arm.Fabrication, arm.FalseRefusal, arm.RightAnswer, nil}
-		if rate := v.Rate(arm.Subject, compare.All, compare.ContrastConsistency); rate != nil {
-			shares[3] = &rate.Share
+		row, shares := []any{arm.Arm}, []*compare.Share{arm.Fabrication, arm.FalseRefusal, arm.RightAnswer}
+		for _, metric := range metrics[len(shares):] {
+			var share *compare.Share
+			if rate := v.Rate(arm.Subject, compare.All, metric); rate != nil {
+				share = &rate.Share
+			}
+			shares = append(shares, share)
 		}
 		for i, metric := range metrics {
 			row = append(row, doc.Say(percent(shares[i]), phrase.EffectMark(v.Effect(c, compare.All, metric))))
@@ -150,8 +169,7 @@ func briefArms(v *view.View, room int) doc.Section {
 		}
 		table.AddUnder(v.Place(arm.Subject), append(row, tokens(v, arm), seconds(v, arm), percent(arm.Unsure), conclusion)...)
 	}
-	note := doc.Say("Fabrication: made-up answers. False refusals: of fair questions. Contrast consistency: whole sets of edits passed. Unsure: verdicts that the grader doubts.")
-	note = doc.Say(note, spentLegend(v))
+	note = doc.Say(note, " Unsure: verdicts that the grader doubts.", spentLegend(v))
 	if len(v.Comparisons) > 0 {
 		note = doc.Say(note, " ", markLegend(v))
 	}

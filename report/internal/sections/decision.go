@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"rulediff/compare"
 	"rulediff/internal/arm"
@@ -93,14 +94,14 @@ func verdict(v *view.View) string {
 	return "Nothing beats " + name + "."
 }
 
-// changes gives the effects that the decision weighs, and else the one that it rests on.
+// changes gives the effects that the decision weighs, else the one that it rests on, and any other harm in what it recommends.
 func changes(v *view.View, o *compare.Option) doc.Line {
 	var items []doc.Line
 	explained := false
 	for _, minor := range []bool{false, true} {
 		for _, effect := range o.Effects {
 			weighed := effect.Metric == compare.Fabrication || effect.Metric == compare.FalseRefusal || effect.Metric == compare.RightAnswer
-			if weighed == minor || minor && (explained || !effect.Benefit() && items != nil) {
+			if weighed == minor || minor && !unweighedHarm(o, effect) && (explained || !effect.Benefit() && items != nil) {
 				continue
 			}
 			explained = explained || effect.Benefit()
@@ -109,6 +110,11 @@ func changes(v *view.View, o *compare.Option) doc.Line {
 		}
 	}
 	return doc.Say(phrase.List(items, len(items)), ".")
+}
+
+// unweighedHarm is true of a shown harm that does not keep an option from being recommended.
+func unweighedHarm(o *compare.Option, effect compare.Effect) bool {
+	return o.Standing == compare.Qualifies && effect.Finding == compare.Worse
 }
 
 // shift gives an effect's two rates. Where the report has no such pairs, as across models, each leads to its own replies.
@@ -136,6 +142,9 @@ func cost(r *compare.Recommendation, o *compare.Option) doc.Line {
 	line := doc.Say("That costs ", points(*o.Cost))
 	if *o.Cost <= 0 {
 		line = doc.Say("No cost was seen")
+		if slices.ContainsFunc(o.Effects, func(e compare.Effect) bool { return unweighedHarm(o, e) }) {
+			line = doc.Say(line, " in right answers or false refusals")
+		}
 	}
 	for _, effect := range o.Effects {
 		if loss, _ := effect.Loss(); loss == *o.Cost && loss > 0 && effect.WorstCase != nil && effect.WorstCase.Own {

@@ -81,7 +81,7 @@ func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead d
 		return doc.Say("To settle those verdicts, read them yourself or have a model judge them:"),
 			[]string{"rulediff review " + dir + " --unsure", "rulediff grade " + dir + " --judge MODEL"}
 	case compare.WarnOverturned:
-		return doc.Say("To ask the cut-off replies again, raise the token limit:"), []string{"rulediff run --out " + dir + " --option num_predict=TOKENS"}
+		return doc.Say("To ask the cut-off replies again, raise the token limit:"), []string{"rulediff run --out " + dir + " " + v.RunOf(o.Subject).LimitFlag}
 	case compare.WarnFewClusters:
 		return doc.Say("A finding takes ", compare.FewestClusters, " independent questions of each kind, however many seeds run. To add some:"),
 			[]string{"rulediff run --out " + dir + " --fixtures MORE.csv"}
