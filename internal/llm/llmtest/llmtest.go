@@ -119,6 +119,7 @@ type Server struct {
 
 	mu                                      sync.Mutex
 	http                                    *http.Server
+	listener                                net.Listener
 	models                                  []Model
 	calls                                   []Call
 	loaded                                  string
@@ -161,13 +162,16 @@ func (s *Server) listen(address string) (string, error) {
 			s.locked(func() { s.connections++ })
 		}
 	}}
-	s.locked(func() { s.http, s.loaded = server, "" })
+	s.locked(func() { s.http, s.listener, s.loaded = server, listener, "" })
 	go server.Serve(listener) //nolint:errcheck // it ends with Stop
 	return listener.Addr().String(), nil
 }
 
 // Stop breaks every connection and refuses new ones, like a killed server.
-func (s *Server) Stop() { read(s, &s.http).Close() }
+func (s *Server) Stop() {
+	read(s, &s.listener).Close() // the server knows of it only once it has begun to serve
+	read(s, &s.http).Close()
+}
 
 // Restart brings a stopped server back on its address, with its calls kept.
 func (s *Server) Restart() error {
