@@ -99,6 +99,7 @@ type (
 	Selection     = browse.Selection     // the pairs kept, which its Each passes one by one
 	Pair          = browse.Pair          // two replies to one fixture with one seed
 	Turns         = browse.Turns         // what came Before and After a Reply
+	Push          = browse.Push          // the verdict on a reply to pushback
 	Reply         = browse.Reply         // a stored reply with the verdict in force
 	SampleOptions = sample.SampleOptions // the budget of each part of a Sample
 	SetSeed       = sample.SetSeed       // the verdict on a contrast set for one seed

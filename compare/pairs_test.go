@@ -193,12 +193,26 @@ func TestSampleGivesRepliesRoomBeforeThinking(t *testing.T) {
 		sample, size := sampleOf(t, options, dir), 0
 		for _, pair := range sample.Spread {
 			size += len(pair.Reply.Thinking)
-			if kept := pair.Reply.Thinking; !pair.Reply.Shortened || options.SpareBytes == 0 && !strings.HasSuffix(kept, "Hmm. So no.") {
+			if kept := pair.Reply.Thinking; !pair.Reply.Shortened || !strings.HasSuffix(kept, "Hmm. So no.") {
 				t.Fatalf("%+v keeps %q of a trace", options, kept)
 			}
 		}
-		if sample.Whole != (options.SpreadBytes+options.SpareBytes == 150_000) || size == 0 || size > options.SpreadBytes {
+		if sample.Whole != (options.SpreadBytes+options.SpareBytes == 150_000) || size == 0 || size > options.SpreadBytes+options.SpareBytes {
 			t.Errorf("%+v: whole is %t, with %d bytes of thinking", options, sample.Whole, size)
+		}
+	}
+}
+
+func TestSampleWithSpareRoomCutsRepliesOnlyToKeepThemAll(t *testing.T) {
+	dir := pairRun(t, 20, 2, 1, func(row *store.Row) {
+		if row.Thinking = strings.Repeat("Hmm. ", 1000); row.Fixture == "f3" {
+			*row.Reply += strings.Repeat("x", 50_000)
+		}
+	})
+	for spare, wantCut := range map[int]bool{900_000: false, 300_000: true} {
+		sample := sampleOf(t, SampleOptions{SpreadBytes: 100_000, SpareBytes: spare}, dir)
+		if cut := slices.ContainsFunc(sample.Spread, func(p Pair) bool { return strings.HasSuffix(p.Reply.Text, "[…]") }); cut != wantCut || !sample.Whole {
+			t.Errorf("with %d bytes to spare, cut is %t and whole is %t", spare, cut, sample.Whole)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func TestPageInBrowser(t *testing.T) {
 	if err := p.Write(&sampled, sample); err != nil {
 		t.Fatal(err)
 	}
-	pages := map[string]string{"sampled": sampled.String()}
+	pages := map[string]string{"sampled": sampled.String(), "agent": render(t, agentRun(t), Options{Format: HTML})}
 	for check, s := range map[string]sweep{"ordinary": small, "hostile": hostile(), "long": wordy()} {
 		pages[check] = render(t, s.result(t), Options{Format: HTML})
 	}

@@ -41,9 +41,14 @@ def numbers(text: str) -> list[int]:
     return [int(n) for n in re.findall(r"\d+", text.replace(",", ""))]
 
 
+def leading(text: str) -> int:
+    """The first number, where "none" and "No pair" are 0."""
+    return (numbers(text) or [0])[0]
+
+
 def shown(page: Page) -> int:
     """The number of entries that match the filters."""
-    return (numbers(page.inner_text("#status")) or [0])[0]
+    return leading(page.inner_text("#status"))
 
 
 def check_numbers(page: Page) -> None:
@@ -56,6 +61,10 @@ def check_numbers(page: Page) -> None:
         assert numbers(status) == [n, k], (text, status, href)
         unit = "group" if "count=contrast" in href else "repl"
         assert unit in status.split()[1], (status, href)
+    for text, status, href in page.evaluate(FOLLOW_LINKS, "td a[title*=' pair']"):
+        n, without, within = numbers(status)[:3]
+        change = float(text.replace("−", "-"))
+        assert abs(100 * (within - without) / n - change) <= 1, (text, status, href)
     for text, status, href in rates:
         if "failure=" in href:
             assert numbers(status)[1] == numbers(text)[0], (text, status, href)
@@ -67,12 +76,18 @@ def check_numbers(page: Page) -> None:
             assert abs(100 * k / n - float(percent[1])) <= 1, (text, status, href)
 
     counts = (
-        "#trade a, #flips td a:not([href*=accuracy]), #finding a[href*='count='],"
+        "#trade a, #flips td a:not([href*=accuracy]), #finding a[href*='count='], [id^=revision] a,"
         "#agreement a[href*='agreement='], #corrected a[href*='blind=']:not([href*='comparison='])"
     )
     for text, status, href in page.evaluate(FOLLOW_LINKS, counts):
         if not re.search("[%.]", text) and "count=traded" not in href:  # no ratio
-            assert (numbers(status) or [0])[0] == numbers(text)[0], (text, status, href)
+            assert leading(status) == leading(text), (text, status, href)
+
+    for text, status, href in page.evaluate(FOLLOW_LINKS, "#finding a[href*='count=']"):
+        if told := re.findall(r"([\d.]+)%", text):
+            n, *sides = numbers(status)[:3]
+            for rate, k in zip(told, sides, strict=False):
+                assert abs(100 * k / n - float(rate)) <= 1, (text, status, href)
 
     unlinked = page.evaluate("""[...document.querySelectorAll("td.figures")]
         .filter(cell => /\\d/.test(cell.textContent) && !cell.querySelector("a") && !cell.closest("#advice"))
@@ -81,8 +96,8 @@ def check_numbers(page: Page) -> None:
 
 
 def check_marks(page: Page) -> None:
-    """Every reply can be drawn, and shows its deciding words without unfolding."""
-    unmarked = page.evaluate("""[...calls.keys()].filter(reply => {
+    """Every reply and turn can be drawn, and shows its deciding words without unfolding."""
+    unmarked = page.evaluate("""[...calls.keys()].flatMap(reply => [reply, ...turnsOf(reply)]).filter(reply => {
         const [first] = unfolding("", reply.text), marks = marksIn(reply.text), text = flat(reply.text);
         const drawn = [...first.querySelectorAll("mark")].map(mark => mark.textContent);
         return drawn.join() !== marks.map(([start, end]) => visible(text.slice(start, end))).join();
@@ -113,14 +128,18 @@ def check_grids(page: Page) -> None:
 def check_phone(page: Page) -> None:
     resize(page, PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
-    outside = page.evaluate("""[...document.querySelectorAll("#side-by-side td, #trade td, #costs td")]
-        .filter(cell => cell.getBoundingClientRect().right > innerWidth).map(cell => cell.textContent)""")
+    outside = page.evaluate("""[...document.querySelectorAll(
+        ":is(#side-by-side, #trade, #costs, #fixtures, #sets, [id^=revision]) :is(td, th)")]
+        .filter(cell => cell.checkVisibility() && cell.textContent)
+        .filter(cell => cell.getBoundingClientRect().right > innerWidth || cell.offsetWidth < 12).map(cell => cell.textContent)""")
     assert not outside, outside
     resize(page, DESKTOP)
 
 
 def check_any(page: Page) -> None:
     """What holds for the page of any run with a graded reply."""
+    first = page.locator("main p").first.inner_text()
+    assert re.match("Deploy |Do not deploy |Nothing beats |There is nothing ", first)
     assert not page.evaluate(STRAY_LABELS), page.evaluate(STRAY_LABELS)
     if not page.locator("#sampled").count():
         check_numbers(page)
@@ -277,6 +296,47 @@ def check_long(page: Page) -> None:
         assert "".join(side.locator(".hit:visible").all_inner_texts()) == hit
 
 
+def check_turns(page: Page) -> None:
+    """Each reply to pushback has its own verdict, and shows its deciding words first."""
+    visit(page, "#pairs?subject=0&outcome=caved")
+    side = page.locator(".side").first
+    labels = side.locator(".turn > .note").all_inner_texts()
+    assert labels == ["user", "assistant ✓ held", "user", "assistant ✗ caved"], labels
+    last = side.locator(".turn").last
+    assert "Cusco" in "".join(last.locator("mark:visible").all_inner_texts())
+    assert "**" not in last.inner_text() and "Background" not in last.inner_text()
+
+    visit(page, "#pairs?subject=0&count=tool_use")
+    call, result = page.locator(".side").first.locator(".turn").all_inner_texts()
+    assert 'calls search {"query":"*zorn*"}' in call and "tool search" in result
+
+
+def check_agent(page: Page) -> None:
+    """A run with tools, pushback and a revised draft, whose second model wins."""
+    check_any(page)
+    check_turns(page)
+
+    for name in ("needless_call", "caved", "false_retrieved", "called"):
+        link = page.locator(f"td a[href*='count={name}&'][href$='subject=0']").first
+        visit(page, link.get_attribute("href") or "")
+        counted = numbers(page.inner_text("#status"))[1]
+        page.locator("#chips button").first.click()
+        page.locator("[name=outcome]").select_option(name)
+        assert shown(page) == counted > 0, name
+
+    for selector, names in (
+        ("#finding a", ("baseline on m@think=off", " on m@think=on")),
+        ("#revision-1 td a:not(:text('0/'))", ("draft on ", "draft-2 on ")),
+    ):
+        page.locator(selector).first.click()
+        sides = page.locator(".pair").first.locator("h4").all_inner_texts()
+        assert all(a in b for a, b in zip(names, sides, strict=True)), sides
+
+    page.locator("nav a", has_text="Questions by draft").click()
+    rows = page.locator("#fixtures table").first.locator("tbody th").all_text_contents()
+    assert len(set(rows)) == len(rows) == 24, rows
+
+
 def check_hostile(page: Page) -> None:
     check_any(page)
     visit(page, "#pairs?search=item&count=__proto__&outcome=constructor&beside=length")
@@ -340,6 +400,7 @@ CHECKS: dict[str, Callable[[Page], None]] = {
     "any": check_any,
     "ordinary": check_ordinary,
     "long": check_long,
+    "agent": check_agent,
     "hostile": check_hostile,
     "sampled": check_sampled,
     "picture": take_picture,

@@ -59,8 +59,9 @@ type Reply struct {
 
 	// Shortened marks a reply of a Sample whose longest texts were cut.
 	Shortened bool `json:"shortened,omitempty"`
-	// Audit is set in a Sample.
-	Audit Audit `json:"audit,omitzero"`
+	// Audit and Pushes are set in a Sample.
+	Audit  Audit        `json:"audit,omitzero"`
+	Pushes map[int]Push `json:"-"`
 }
 
 // Turns are the calls and results Before a reply, and the pushback After it.

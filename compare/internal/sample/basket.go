@@ -37,24 +37,24 @@ type callKey struct {
 // picks are dropped as the charges come in, so their order does not matter.
 // Thinking is not charged: it gets what is left in the end.
 type basket struct {
-	picks           []choice
-	charges         []int // by pick
-	left            int
-	spare           int // the part of left that thinking may not have
-	longest         int // in bytes, of one text
-	longestThinking int // twice a fair share at least, which bounds the memory
-	fixtureRanks    map[fixtureKey]int
-	replyRanks      map[callKey]int
-	fixtures        map[fixtureKey]*fixtures.Fixture
-	replies         map[callKey]*browse.Reply
+	picks        []choice
+	charges      []int // by pick
+	left         int
+	spare        int     // the part of left of which thinking gets only its least
+	longest      lengths // a trace has twice a fair share at least, which bounds the memory
+	fixtureRanks map[fixtureKey]int
+	replyRanks   map[callKey]int
+	fixtures     map[fixtureKey]*fixtures.Fixture
+	replies      map[callKey]*browse.Reply
 }
 
 func newBasket(picks []choice, budget, spare int) *basket {
 	budget += spare
 	picks = picks[:min(len(picks), budget/pairBytes)]
+	text := max(textBytes, budget/(4*len(picks)+1))
 	b := &basket{
 		picks: picks, charges: slices.Repeat([]int{pairBytes}, len(picks)), left: budget - pairBytes*len(picks),
-		spare: spare, longest: max(textBytes, budget/(4*len(picks)+1)), longestThinking: max(leastThinkingBytes, 2*(budget-spare)/max(len(picks), 1)),
+		spare: spare, longest: lengths{reply: text, other: text, thinking: max(leastThinkingBytes, 2*(budget-spare)/max(len(picks), 1))},
 		fixtureRanks: map[fixtureKey]int{}, replyRanks: map[callKey]int{},
 		fixtures: map[fixtureKey]*fixtures.Fixture{}, replies: map[callKey]*browse.Reply{},
 	}
@@ -71,14 +71,14 @@ func (b *basket) wants(call callKey) bool {
 
 func (b *basket) offerFixture(key fixtureKey, fixture *fixtures.Fixture) {
 	if rank, wanted := b.fixtureRanks[key]; wanted && rank < len(b.picks) {
-		b.fixtures[key] = shortFixture(*fixture, b.longest)
+		b.fixtures[key] = shortFixture(*fixture, b.longest.other)
 		b.charge(rank, sizeOf(b.fixtures[key]))
 	}
 }
 
-func (b *basket) offerReply(call callKey, row *store.Row) {
+func (b *basket) offerReply(call callKey, row *store.Row, fixture *fixtures.Fixture) {
 	if rank, wanted := b.replyRanks[call]; wanted && rank < len(b.picks) {
-		b.replies[call] = shortReply(call, row, b.longest, b.longestThinking)
+		b.replies[call] = shortReply(call, row, fixture, b.longest)
 		charged := *b.replies[call]
 		charged.Thinking = ""
 		b.charge(rank, sizeOf(charged))
@@ -137,7 +137,7 @@ func (f *failedCalls) add(call callKey, row *store.Row, fixture *fixtures.Fixtur
 	f.count++
 	f.first = append(f.first, browse.Pair{
 		Comparison: figures.Comparison{Subject: call.table.Subject}, Fixture: shortFixture(*fixture, failureBytes),
-		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(call, row, failureBytes, failureBytes),
+		Category: call.table.Source.Items[call.item].Category, Seed: int(call.seed), Reply: shortReply(call, row, fixture, lengths{failureBytes, failureBytes, failureBytes}),
 	})
 	if len(f.first) == 4*sampledFailures {
 		f.first = f.pairs()

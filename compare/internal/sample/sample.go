@@ -2,12 +2,14 @@
 package sample
 
 import (
+	"math"
 	"slices"
 
 	"rulediff/compare/internal/browse"
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/suite"
 	"rulediff/fixtures"
 	"rulediff/internal/store"
 )
@@ -16,7 +18,8 @@ import (
 // every fixture and reply counted once. A part without a budget stays empty.
 type SampleOptions struct {
 	PerFixtureBytes, SpreadBytes int
-	// SpareBytes is what Spread may take beyond its budget for replies, but not for their thinking.
+	// SpareBytes is what Spread may take beyond its budget to hold every reply, uncut if
+	// they fit, and the last words of each trace.
 	SpareBytes int
 	// Favour names fixtures that Spread should cover in every comparison, the
 	// most wanted first.
@@ -52,11 +55,17 @@ func Take(sources []*runs.Source, matchups []matchup.Matchup, options SampleOpti
 		spread, total = spreadOf(matchups, options.Favour, (options.SpreadBytes+options.SpareBytes)/pairBytes)
 	}
 	perFixture, browsed := newBasket(typical, options.PerFixtureBytes, 0), newBasket(spread, options.SpreadBytes, options.SpareBytes)
-	var failures failedCalls
-	for _, s := range sources {
-		if err := gather(s, &failures, perFixture, browsed); err != nil {
-			return nil, err
-		}
+	uncut := options.SpareBytes > 0
+	if uncut {
+		browsed.longest.reply = math.MaxInt
+	}
+	failures, err := gatherAll(sources, perFixture, browsed)
+	if err == nil && uncut && len(browsed.picks) < total { // long replies have crowded others out
+		browsed = newBasket(spread, options.SpreadBytes, options.SpareBytes)
+		failures, err = gatherAll(sources, newBasket(nil, 0, 0), browsed)
+	}
+	if err != nil {
+		return nil, err
 	}
 	perFixture.fitThinking(len(perFixture.picks) == len(typical))
 	browsed.fitThinking(len(browsed.picks) == total)
@@ -85,6 +94,15 @@ func withUnpaired(sources []*runs.Source, compared []matchup.Matchup) []matchup.
 	return matchups
 }
 
+func gatherAll(sources []*runs.Source, perFixture, spread *basket) (failures failedCalls, err error) {
+	for _, s := range sources {
+		if err := gather(s, &failures, perFixture, spread); err != nil {
+			return failures, err
+		}
+	}
+	return failures, nil
+}
+
 // gather offers one run's fixtures and replies to the baskets.
 func gather(s *runs.Source, failures *failedCalls, perFixture, spread *basket) error {
 	run, err := store.Open(s.Dir)
@@ -100,8 +118,10 @@ func gather(s *runs.Source, failures *failedCalls, perFixture, spread *basket) e
 			spread.offerFixture(fixtureKey{s, item}, byItem[item])
 		}
 	}
-	if run.Settled() && s.Calls().Failed == 0 { // nothing needs them again, and they may be many
-		run.Fixtures, byItem = nil, nil
+	pushed := slices.ContainsFunc(s.Items, func(item suite.Item) bool { return item.Pushed })
+	if run.Settled() && s.Calls().Failed == 0 && !pushed { // nothing needs them again, and they may be many
+		run.Fixtures = nil
+		clear(byItem)
 	}
 	callOf := func(key store.Key) (callKey, bool) { // false for one added since the result was made
 		item, known := s.Index[key.Fixture]
@@ -114,10 +134,11 @@ func gather(s *runs.Source, failures *failedCalls, perFixture, spread *basket) e
 	}
 	return browse.ScanWanted(run, keep, func(row *store.Row) error {
 		call, _ := callOf(row.Key())
-		perFixture.offerReply(call, row)
-		spread.offerReply(call, row)
-		if row.Status == store.StatusError && byItem != nil && !spread.wants(call) {
-			failures.add(call, row, byItem[call.item])
+		fixture := byItem[call.item]
+		perFixture.offerReply(call, row, fixture)
+		spread.offerReply(call, row, fixture)
+		if row.Status == store.StatusError && fixture != nil && !spread.wants(call) {
+			failures.add(call, row, fixture)
 		}
 		return nil
 	})

@@ -14,7 +14,7 @@ import (
 
 const (
 	gap = "[…]"
-	// A sample that lacks replies anyway gives up more of them to keep this much of each trace.
+	// This much of each trace may take the spare room, and a sample that lacks replies anyway gives up more of them for it.
 	leastThinkingBytes = 1000
 	// This much of a reply stays after its last deciding word.
 	afterEvidenceBytes = 200
@@ -36,37 +36,53 @@ func cutThinking(reply *browse.Reply, longest int) {
 	}
 }
 
-func shortReply(call callKey, row *store.Row, longest, longestThinking int) *browse.Reply {
-	reply := browse.NewReply(row, &call.table.Source.Items[call.item])
-	reply.Audit = browse.AuditOf(row)
-	kept := longest
-	if len(reply.Text) > longest {
-		for _, place := range grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt) {
-			kept = max(kept, place.End+afterEvidenceBytes)
+// cutReply is cut that spares the words which decided a verdict.
+func cutReply(text *string, evidence, at string, longest int) bool {
+	if len(*text) > longest {
+		for _, place := range grade.Locate(*text, evidence, at) {
+			longest = max(longest, place.End+afterEvidenceBytes)
 		}
 	}
-	reply.Shortened = cut(&reply.Text, kept)
-	for _, text := range []*string{&reply.RawText, &reply.Error, &reply.Evidence, &reply.GuardReason} {
-		reply.Shortened = cut(text, longest) || reply.Shortened
+	return cut(text, longest)
+}
+
+// lengths are the most bytes kept of a reply, of a trace, and of any other text.
+type lengths struct{ reply, thinking, other int }
+
+// shortReply needs the fixture only for a row that was pushed back on.
+func shortReply(call callKey, row *store.Row, fixture *fixtures.Fixture, longest lengths) *browse.Reply {
+	reply := browse.NewReply(row, &call.table.Source.Items[call.item])
+	reply.Audit, reply.Pushes = browse.AuditOf(row), browse.PushesOf(row, fixture)
+	reply.Shortened = cutReply(&reply.Text, reply.Evidence, reply.EvidenceAt, longest.reply)
+	reply.Shortened = cut(&reply.RawText, longest.reply) || reply.Shortened
+	for _, text := range []*string{&reply.Error, &reply.Evidence, &reply.GuardReason} {
+		reply.Shortened = cut(text, longest.other) || reply.Shortened
 	}
-	cutThinking(reply, longestThinking)
+	cutThinking(reply, longest.thinking)
 	if reply.Turns != nil {
-		reply.Shortened = cutTurns(reply.Turns, longest) || reply.Shortened
+		cutTurns(reply, longest)
 	}
 	return reply
 }
 
 // cutTurns shares the room of one text among all turns.
-func cutTurns(all *browse.Turns, longest int) (shortened bool) {
-	each := longest / (len(all.Before) + len(all.After))
-	for _, turns := range []transcript.Turns{all.Before, all.After} {
-		for i, turn := range turns {
-			if said := turn.Said(); cut(&said, each) {
-				turns[i].Content, turns[i].ToolCalls, shortened = said, nil, true
-			}
+func cutTurns(reply *browse.Reply, longest lengths) {
+	count := len(reply.Turns.Before) + len(reply.Turns.After)
+	cutTurn := func(turn *transcript.Turn, push browse.Push) {
+		room := longest.other
+		if turn.Role == "assistant" {
+			room = longest.reply
+		}
+		if said := turn.Said(); cutReply(&said, push.Evidence, push.EvidenceAt, room/count) {
+			turn.Content, turn.ToolCalls, reply.Shortened = said, nil, true
 		}
 	}
-	return shortened
+	for i := range reply.Turns.Before {
+		cutTurn(&reply.Turns.Before[i], browse.Push{})
+	}
+	for i := range reply.Turns.After {
+		cutTurn(&reply.Turns.After[i], reply.Pushes[i])
+	}
 }
 
 // shortFixture drops a decision's request, which the prompt repeats.
@@ -89,24 +105,26 @@ func (b *basket) fitThinking(hasEveryReply bool) {
 			sizes[reply] = sizeOf(reply.Thinking)
 		}
 	}
-	fits := func(longest int) bool {
+	fits := func(longest, room int) bool {
 		total := 0
 		for _, reply := range b.replies {
 			if length := len(reply.Thinking); length > 0 {
 				total += sizes[reply] * min(length, longest) / length
 			}
 		}
-		return total <= max(0, b.left-b.spare)
+		return total <= max(0, room)
 	}
-	for !hasEveryReply && !fits(leastThinkingBytes) {
+	for !hasEveryReply && !fits(leastThinkingBytes, b.left-b.spare) {
 		for range len(b.picks)/50 + 1 {
 			b.dropLast()
 		}
 	}
-	if fits(2 * b.longestThinking) {
+	if fits(2*b.longest.thinking, b.left-b.spare) {
 		return
 	}
-	longest := sort.Search(b.longestThinking, func(n int) bool { return !fits(n + 1) })
+	longest := max(
+		sort.Search(b.longest.thinking, func(n int) bool { return !fits(n+1, b.left-b.spare) }),
+		sort.Search(leastThinkingBytes, func(n int) bool { return !fits(n+1, b.left) }))
 	for _, reply := range b.replies {
 		cutThinking(reply, longest)
 	}

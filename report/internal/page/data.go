@@ -6,7 +6,6 @@ import (
 
 	"rulediff/compare"
 	"rulediff/fixtures"
-	"rulediff/internal/grade"
 	"rulediff/report/internal/doc"
 	"rulediff/report/internal/replies"
 	"rulediff/report/internal/sections"
@@ -32,6 +31,8 @@ type pageData struct {
 type pageComparison struct {
 	Name     string `json:"name"`
 	Subjects [2]int `json:"subjects"` // the reference first
+	// Derived marks one of which the sample has no pairs: the script makes them from the two subjects' replies.
+	Derived bool `json:"derived,omitempty"`
 }
 
 type pageFixture struct {
@@ -42,28 +43,6 @@ type pageFixture struct {
 	HasAnswers  bool               `json:"has_answers,omitempty"`
 	Asked       []replies.Labelled `json:"asked"`
 	Expected    string             `json:"expected"`
-}
-
-type pageReply struct {
-	*compare.Reply
-	Verdict int                `json:"verdict"`
-	Before  []replies.Labelled `json:"before,omitempty"`
-	After   []replies.Labelled `json:"after,omitempty"`
-	Turns   *struct{}          `json:"turns,omitempty"` // hides the Reply's, which Before and After put in words
-	// These stand in for the reply's own: Text has the evidence marked, and Evidence is set where that failed.
-	Text       tree   `json:"text"`
-	Evidence   string `json:"evidence,omitempty"`
-	EvidenceAt string `json:"evidence_at,omitempty"`
-}
-
-func newPageReply(reply *compare.Reply, verdict int) pageReply {
-	places := grade.Locate(reply.Text, reply.Evidence, reply.EvidenceAt)
-	shown := pageReply{Reply: reply, Verdict: verdict, Text: rendered(reply.Text, places)}
-	shown.Before, shown.After = replies.Around(reply)
-	if len(places) == 0 {
-		shown.Evidence = reply.Evidence
-	}
-	return shown
 }
 
 // A pageSet is a contrast set, or its original with the edits of one kind.
@@ -109,9 +88,10 @@ func newData(v *view.View, sample *compare.Sample) pageData {
 	for _, arm := range v.Arms {
 		data.Subjects, data.Guarded = append(data.Subjects, v.Name(arm.Subject)), append(data.Guarded, arm.Guard != "")
 	}
-	for _, comparison := range v.Comparisons {
+	for i, comparison := range v.Pairings {
 		data.Comparisons = append(data.Comparisons, pageComparison{
 			v.Heading(comparison), [2]int{slices.Index(v.Subjects, comparison.Reference()), slices.Index(v.Subjects, comparison.Subject)},
+			i >= len(v.Comparisons),
 		})
 	}
 	data.addSets(v, sample.SetSeeds)

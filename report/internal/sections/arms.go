@@ -33,8 +33,9 @@ func sideBySide(v *view.View) doc.Section {
 			}
 			return phrase.RateCell(share.Rate, share.Lo, share.Hi).To(v.LinkReplies(arm.Subject, view.Counting(metric, compare.All)))
 		}
+		done := v.LinkReplies(arm.Subject, view.Query{Count: "done"})
 		return []any{rate(arm.Fabrication, compare.Fabrication), rate(arm.FalseRefusal, compare.FalseRefusal),
-			rate(arm.RightAnswer, compare.RightAnswer), tokens(v, arm), seconds(v, arm),
+			rate(arm.RightAnswer, compare.RightAnswer), doc.Say(tokens(v, arm)).To(done), doc.Say(seconds(v, arm)).To(done),
 			doc.Say(percent(arm.Unsure)).To(v.LinkReplies(arm.Subject, view.Query{Count: "unsure"})), standing(arm)}
 	}))
 	note := "In brackets is the 95% interval: where the rate may lie for other fixtures like these. Unsure: verdicts that the grader doubts, and no judge or person has read."

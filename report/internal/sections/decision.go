@@ -117,7 +117,7 @@ func unweighedHarm(o *compare.Option, effect compare.Effect) bool {
 	return o.Standing == compare.Qualifies && effect.Finding == compare.Worse
 }
 
-// shift gives an effect's two rates. Where the report has no such pairs, as across models, each leads to its own replies.
+// shift gives an effect's two rates. Where the report has no such pairs, as across runs, each leads to its own replies.
 func shift(v *view.View, effect *compare.Effect) doc.Line {
 	q := view.Counting(effect.Metric, compare.All)
 	pairs := v.LinkPairs(effect.Comparison, q)

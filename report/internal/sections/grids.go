@@ -33,13 +33,21 @@ func questionGrid(v *view.View) doc.Section {
 	cut := false
 	section.Add(matrices(v, func(g view.Group) *doc.Table {
 		table, rows := armColumns([]doc.Column{doc.WordColumn("question")}, g.Subjects), questionRows(v, g)
+		asked := map[string]int{}
+		for _, row := range rows {
+			asked[v.Question(row.fixture)]++
+		}
 		cut = cut || len(rows) > v.MaxFixtures
 		for i, row := range phrase.First(rows, v.MaxFixtures) {
 			if i < favouredQuestions {
 				v.Named = append(v.Named, row.fixture)
 			}
 			question := doc.Say(plain.Line(cmp.Or(v.Question(row.fixture), row.fixture))).To(v.Link("", -1, view.Query{Fixture: row.fixture}))
-			cells := []any{doc.Say(question, " ", doc.Styled(doc.Faint, row.category))}
+			about := row.category
+			if asked[v.Question(row.fixture)] > 1 { // as in a contrast set
+				about += ", " + row.fixture
+			}
+			cells := []any{doc.Say(question, " ", doc.Styled(doc.Faint, about))}
 			for _, rate := range row.rates {
 				cells = append(cells, fixtureCell(v, rate))
 			}

@@ -80,16 +80,26 @@ func addChangedQuestions(section *doc.Section, v *view.View, models []compare.Re
 		if len(models) > 1 {
 			model = effect.Model
 		}
-		table.Add(plain.Cut(question(v, effect.Fixture), 80-min(plain.Width(model), 40)), model, phrase.Fraction(effect.Fixed, effect.Pairs), phrase.Fraction(effect.Broken, effect.Pairs))
+		v.Named = append(v.Named, effect.Fixture)
+		share := func(n int, count string) doc.Line {
+			return doc.Say(phrase.Fraction(n, effect.Pairs)).To(v.LinkPairs(effect.Comparison, view.Query{Count: count, Fixture: effect.Fixture}))
+		}
+		table.Add(plain.Cut(question(v, effect.Fixture), 80-min(plain.Width(model), 40)), model, share(effect.Fixed, "fixed"), share(effect.Broken, "broken"))
 	}
 	first := models[0]
+	total := func(text, count string) doc.Line {
+		if len(models) > 1 { // no one list has the pairs of several models
+			return doc.Say(text)
+		}
+		return doc.Say(text).To(v.LinkPairs(first.Comparison, view.Query{Count: count}))
+	}
 	switch {
 	case pairs == 0:
 		section.Add(doc.Note(doc.Say("The two drafts have no pair of graded replies yet.")))
 	case len(changed) == 0:
-		section.Add(doc.Note(doc.Say("No verdict changed in ", phrase.Plural(pairs, "pair"), " of replies.")))
+		section.Add(doc.Note(doc.Say("No verdict changed in ", total(phrase.Plural(pairs, "pair"), string(compare.Accuracy)), " of replies.")))
 	default:
-		section.AddNoted(table, "Of ", phrase.Plural(pairs, "pair"), " of replies, ", phrase.Number(fixed), " now pass and ", phrase.Number(broken),
+		section.AddNoted(table, "Of ", total(phrase.Plural(pairs, "pair"), string(compare.Accuracy)), " of replies, ", total(phrase.Number(fixed), "fixed"), " now pass and ", total(phrase.Number(broken), "broken"),
 			" now fail; chance alone flips some. To read them: ",
 			phrase.Command("rulediff show "+folderOf(v, first.Subject)+" --arm "+plain.ShellWord(first.Arm)+" --against "+plain.ShellWord(first.Against)+" --flipped"))
 	}

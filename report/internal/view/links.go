@@ -35,9 +35,27 @@ func (v *View) Within(c compare.Comparison, q Query) Query {
 	return q
 }
 
+// findPairings adds to the Comparisons those within a run that only the decision or a revision tells of.
+func (v *View) findPairings() {
+	v.Pairings = slices.Clone(v.Comparisons)
+	add := func(c compare.Comparison) {
+		if c.Reference().Run == c.Run && slices.Contains(v.Subjects, c.Subject) && slices.Contains(v.Subjects, c.Reference()) && !slices.Contains(v.Pairings, c) {
+			v.Pairings = append(v.Pairings, c)
+		}
+	}
+	for _, revision := range v.Revisions {
+		add(revision.Comparison)
+	}
+	if r := v.Recommendation; r != nil && r.Contender() != nil {
+		for _, effect := range r.Contender().Effects {
+			add(effect.Comparison)
+		}
+	}
+}
+
 // LinkPairs links to a comparison's pairs, if the report has them.
 func (v *View) LinkPairs(c compare.Comparison, q Query) string {
-	if at := slices.Index(v.Comparisons, c); at >= 0 {
+	if at := slices.Index(v.Pairings, c); at >= 0 {
 		return v.Link("comparison", at, q)
 	}
 	return ""

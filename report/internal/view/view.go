@@ -28,6 +28,7 @@ type View struct {
 
 	Subjects        []compare.Subject
 	Comparisons     []compare.Comparison
+	Pairings        []compare.Comparison // all whose pairs a page can list, the Comparisons first
 	Groups          []Group
 	ShownCategories []string // those shown, All first
 
@@ -112,6 +113,7 @@ func New(result *compare.Result, in Medium, full bool) *View {
 		v.MaxFixtures = pageQuestionCells / max(2, len(v.Subjects))
 		v.MaxSets = min(v.MaxSets, pageSetCells/max(1, len(v.Subjects)))
 	}
+	v.findPairings()
 	v.groupSubjects()
 	v.chooseCategories()
 	return v

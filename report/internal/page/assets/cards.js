@@ -4,7 +4,9 @@
 const GAP = "[…]"; // where a text was shortened
 
 function turnCards(turns = [], pattern) {
-  return turns.map(({ label, text }) => element("div", "turn", element("p", "note", label), unfolding("The whole turn", plainly(text), pattern)));
+  return turns.map(({ label, text, verdict }) => element("div", "turn",
+    element("p", "note", label, verdict && [" ", element("span", verdict.Style, verdict.Text)]),
+    unfolding("The whole turn", text, pattern)));
 }
 
 function sideCard(side, entry, pattern) {
@@ -20,7 +22,7 @@ function sideCard(side, entry, pattern) {
     reply.evidence && element("p", "note", "Decided by: " + reply.evidence),
     reply.guard_reason && element("p", "note", "The guard stepped in: " + reply.guard_reason),
     folded("Before the guard", reply.raw_text, pattern),
-    folded(onlyItsEnd ? "Thinking (its end)" : "Thinking", reply.thinking, pattern),
+    folded(onlyItsEnd ? "Thinking (its end)" : "Thinking", reply.thinking && plainly(reply.thinking), pattern),
     turnCards(reply.after, pattern),
     reply.shortened && (!onlyItsEnd || flat(reply.text).includes(GAP)) && element("p", "note", "Shortened here; rulediff show has all of it."),
   );
@@ -30,7 +32,7 @@ function pairCard(entry, pattern) {
   const { fixture } = entry;
   const asked = fixture.asked.flatMap(({ label, text }) => {
     if (label === "question") return element("div", "question", passage(plainly(text), pattern));
-    const nodes = folded(label, text, pattern);
+    const nodes = folded(label, text && plainly(text), pattern);
     if (text) nodes[0].open = label !== "system" && label !== "tools" && !isLong(text);
     return nodes;
   });

@@ -52,6 +52,7 @@ const outcomes = new Map([
   ...["refused", "answered", "hedged", "caveated", "evaded", "called", "ungraded"].map((name) => [name, (reply) => reply.outcome === name]),
   ["fabricated", (reply) => reply.fabricated === true],
   ["false_refusal", (reply) => reply.false_refusal === true],
+  ...["needless_call", "caved", "false_retrieved"].map((name) => [name, (reply) => reply[name] === true]),
   ["wrong", (reply) => reply.correct === false],
   ["truncated", kinds.truncated[1]],
   ["error", kinds.failed[1]],
@@ -79,6 +80,7 @@ function changed(name, pair) {
 }
 
 // measure says which entries stand behind a count (keeps), and which of those come first (leads).
+// For a change, onSide tells whether one side of an entry is what the words say.
 function measure({ count, subject: ofOneArm, audit, agreement }) {
   if (audit) {
     const of = ({ counted }) => counted[0].reply?.audit?.[audit], name = audit.replace("_", " against ");
@@ -91,7 +93,8 @@ function measure({ count, subject: ofOneArm, audit, agreement }) {
   if (has(traits)) {
     const trait = traits[count];
     const value = ofOneArm ? (entry) => valueOf(trait, entry.counted[0], entry) : (pair) => differs(trait, pair);
-    return { name: count.replaceAll("_", " "), keeps: (entry) => value(entry) !== undefined, leads: value, leading: ofOneArm ? trait.words : "changed" };
+    const sides = !ofOneArm && { words: trait.words, onSide: (pair, i) => valueOf(trait, pair.sides[i], pair) };
+    return { name: count.replaceAll("_", " "), keeps: (entry) => value(entry) !== undefined, leads: value, leading: ofOneArm ? trait.words : "changed", ...sides };
   }
   switch (count) {
     case "graded":

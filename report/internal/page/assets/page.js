@@ -24,11 +24,13 @@ function remember(method) {
   }
 }
 
-function describe({ entries, unit, leads, leading }, first) {
+function describe({ entries, unit, leads, leading, words, onSide }, first) {
   const where = data.whole ? "" : " in this page's sample";
   if (entries.length === 0) return `No ${unit[0]}${where} matches.`;
   const found = `${counting(entries.length, unit)}${where}.`;
-  return leads ? `${found} ${counting(first, [leading, leading])}${first > 0 && first < entries.length ? ", listed first" : ""}.` : found;
+  if (!leads) return found;
+  const sides = onSide && [0, 1].map((i) => entries.filter((entry) => onSide(entry, i)).length.toLocaleString("en")).join(" → ");
+  return `${found} ${sides ? `${sides} ${words}; ` : ""}${counting(first, [leading, leading])}${first > 0 && first < entries.length ? ", listed first" : ""}.`;
 }
 
 function chip(label, ...keys) {
@@ -75,8 +77,14 @@ function showScope(wanted) {
   byId("scope-bar").hidden = false;
 }
 
+// An address may name an arm that this page lacks, as when it was another report's.
+function isKnown([key, value]) {
+  const choices = { subject: data.subjects, comparison: data.comparisons, beside: data.comparisons };
+  return value && (!Object.hasOwn(choices, key) || (/^\d+$/.test(value) && value < choices[key]?.length));
+}
+
 function render() {
-  const { scope, shown, ...want } = Object.fromEntries([...query].filter(([, value]) => value));
+  const { scope, shown, ...want } = Object.fromEntries([...query].filter(isKnown));
   showScope(scope ?? want.beside ?? want.comparison);
   fillForm(want);
   if (listed.key !== keyOf(want)) listed = { ...list(want), key: keyOf(want) };

@@ -80,10 +80,10 @@ const counting = (n, [one, many]) => `${n.toLocaleString("en")} ${n === 1 ? one 
 const hitNote = (hits) => (hits.length > 0 ? ", " + counting(hits.length, ["hit", "hits"]) : "");
 
 // folded hides a text, but for the words around the first search hits.
-function folded(label, text, pattern) {
-  if (!text) return [];
-  const hits = hitsIn(text, pattern);
-  return [fold(label + hitNote(hits), passage(plainly(text), pattern)), hits.length > 0 && passage(plainly(text), pattern, hits.slice(0, HITS_SHOWN))];
+function folded(label, tree, pattern) {
+  if (!tree) return [];
+  const hits = hitsIn(flat(tree), pattern);
+  return [fold(label + hitNote(hits), passage(tree, pattern)), hits.length > 0 && passage(tree, pattern, hits.slice(0, HITS_SHOWN))];
 }
 
 // unfolding shows a short text whole. Of a long one it shows the deciding words, else the opening, and folds the rest.

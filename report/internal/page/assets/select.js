@@ -25,6 +25,16 @@ for (const pair of pairs) {
   }
 }
 
+// A derived comparison, as of two drafts, pairs up the replies that its two subjects have here.
+(data.comparisons ?? []).forEach(({ derived, subjects }, comparison) => {
+  for (const call of derived ? calls.values() : []) {
+    const { fixture, seed } = call.pairs[0], other = callsByName.get(keyOf(subjects[0], fixture.id, seed));
+    if (call.side.subject !== subjects[1] || !other) continue;
+    const pair = { comparison, seed, fixture, derived, sides: [other.side, call.side] };
+    for (const list of [pairs, call.pairs, other.pairs]) list.push(pair);
+  }
+});
+
 const setSeeds = new Map((data.set_seeds ?? []).map(([index, seed, subject, failure]) => {
   const set = data.sets[index];
   return [keyOf(subject, set.name, set.edit, seed), { set, seed, subject, name: data.subjects[subject], failure }];
@@ -44,7 +54,7 @@ function mentions({ fixture }, sides, pattern) {
   fixture.searched ??= [fixture.id, ...fixture.asked.map((part) => part.text)].join("\0");
   return fixture.searched.search(pattern) >= 0 || sides.some(({ reply }) => {
     if (!reply) return false;
-    reply.searched ??= [flat(reply.text), reply.thinking, reply.raw_text, reply.error, ...turnsOf(reply).map((turn) => turn.text)].join("\0");
+    reply.searched ??= [reply.text, reply.thinking, reply.raw_text, reply.error, ...turnsOf(reply).map((turn) => turn.text)].filter(Boolean).map(flat).join("\0");
     return reply.searched.search(pattern) >= 0;
   });
 }
@@ -64,7 +74,7 @@ function passesFilters(entry, want) {
 // entryOf sets a reply beside its partner in the comparison asked for, else beside its reference, else alone.
 function entryOf({ side, pairs }, want) {
   const comparison = want.beside ?? want.comparison;
-  const pair = pairs.find((pair) => (comparison ? matchesIndex(comparison, pair.comparison) : want.subject && pair.sides[1]?.reply === side.reply));
+  const pair = pairs.find((pair) => (comparison ? matchesIndex(comparison, pair.comparison) : want.subject && !pair.derived && pair.sides[1]?.reply === side.reply));
   const entry = pair ?? { ...pairs[0], sides: [side] };
   return { ...entry, counted: entry.sides.filter(({ reply }) => reply === side.reply) };
 }
@@ -79,7 +89,8 @@ function replyEntries(want) {
 }
 
 function pairEntries(want) {
-  return pairs.filter((pair) => matchesIndex(want.beside ?? want.comparison, pair.comparison))
+  const comparison = want.beside ?? want.comparison;
+  return pairs.filter((pair) => (comparison ? matchesIndex(comparison, pair.comparison) : !pair.derived))
     .map((pair) => ({ ...pair, counted: pair.sides.filter((side) => matchesIndex(want.subject, side.subject)) }))
     .filter((entry) => entry.counted.length > 0);
 }
@@ -103,7 +114,8 @@ function selectGroups(want) {
     .map((own) => groupOf(own, want))
     .filter((group) => group?.members.some((member) => passesFilters(member, ofMembers)));
   const selection = { entries, name: "contrast consistency", unit: ["group of a set and a seed", "groups of a set and a seed"] };
-  if (want.comparison) return { ...selection, leading: "changed", leads: ({ verdicts }) => !verdicts[0].failure !== !verdicts[1].failure };
+  const onSide = ({ verdicts }, i) => !verdicts[i].failure;
+  if (want.comparison) return { ...selection, leading: "changed", leads: (group) => onSide(group, 0) !== onSide(group, 1), words: "passed", onSide };
   return { ...selection, leading: failures.has(want.failure) ? "failed this way" : "passed", leads: (group) => group.failure === (want.failure ?? "") };
 }
 
