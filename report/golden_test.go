@@ -26,7 +26,7 @@ func TestGolden(t *testing.T) {
 	result := resultOf(t, compare.Options{Gates: []string{"draft:fabrication<=0.05", "draft:false_refusal<=0.6"}}, dir)
 	tinyResult := resultOf(t, compare.Options{}, tiny.move(t))
 	// The style and script have their own files; the golden holds the rest.
-	page := regexp.MustCompile(`(?s)<style>.*</style>|<script>.*</script>|sha256-[^&]*`).ReplaceAllString(render(t, tinyResult, Options{Format: HTML}), "")
+	page := regexp.MustCompile(`(?s)<style>.*</style>|<script>.*</script>|sha256-[^=]*=`).ReplaceAllString(render(t, tinyResult, Options{Format: HTML}), "")
 	pairs := compare.PairOptions{Fixture: "venue-1", Limit: 3}
 	for name, got := range map[string]string{
 		"small.txt":       render(t, result, Options{}),
