@@ -33,6 +33,8 @@ type (
 	Rule            = figures.Rule            // the text that one arm appends
 	LeftOut         = figures.LeftOut         // fixtures that are in no pair across runs
 	Revision        = figures.Revision        // a draft against the one that it revises
+	Weighing        = figures.Weighing        // what the guard's agreement does in one arm, at each threshold
+	Cut             = figures.Cut             // what it does at one
 	Difference      = figures.Difference      // a setting in which a run differs from the first
 	Warning         = figures.Warning         // why the figures may be weak
 	WarningKind     = figures.WarningKind     // what a warning is about
@@ -100,6 +102,7 @@ const (
 	WarnUnfinished      = figures.WarnUnfinished
 	WarnFailedCalls     = figures.WarnFailedCalls
 	WarnOldGrader       = figures.WarnOldGrader
+	WarnWeighing        = figures.WarnWeighing
 	WarnOldGuard        = figures.WarnOldGuard
 	WarnSharedSeeds     = figures.WarnSharedSeeds
 	WarnUnjudged        = figures.WarnUnjudged

@@ -29,6 +29,10 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup, gates []gate.Ga
 			summary := tally.Summary(t, shared[i])
 			if candidates = append(candidates, recommend.Candidate{Table: t, Summary: summary}); !t.Hidden {
 				result.addTable(t, summary)
+				if weighing := tally.Weighing(t, maxCost); weighing != nil {
+					result.Weighings = append(result.Weighings, *weighing)
+					warnings.OfWeighing(t, weighing)
+				}
 			}
 		}
 		s.KeepOnlyCells()
@@ -106,6 +110,6 @@ func newResult() *Result {
 		Arms: []Arm{}, Trades: []Trade{}, FixtureEffects: []FixtureEffect{}, Revisions: []Revision{},
 		Untempting: []Untempting{}, Advice: []Advice{}, Edits: []EditRate{}, Sets: []Set{}, Agreements: []Agreement{},
 		Corrected: Corrected{Rates: []CorrectedRate{}, Effects: []CorrectedEffect{}},
-		LeftOut:   []LeftOut{}, Differences: []Difference{}, Gates: []Gate{},
+		LeftOut:   []LeftOut{}, Differences: []Difference{}, Gates: []Gate{}, Weighings: []Weighing{},
 	}
 }

@@ -38,6 +38,8 @@ type Result struct {
 	Untempting     []Untempting    `json:"untempting"`
 	Advice         []Advice        `json:"advice"`
 
+	Weighings []Weighing `json:"weighings"`
+
 	Edits []EditRate `json:"edits"`
 	Sets  []Set      `json:"sets"`
 

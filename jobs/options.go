@@ -49,7 +49,7 @@ type Options struct {
 	Pushback []string
 	// Seeds asks every prompt with the seeds 1 to Seeds. Absent: 10.
 	Seeds int
-	// Guards add guarded arms, which make no calls: "filter", "route" or "both".
+	// Guards add guarded arms, which make no calls: "filter", "route", "both", "agree" or "all".
 	Guards []string
 	// Shard limits the folder to one part of the sweep: "I/N", counting from 0,
 	// or "auto" or "auto/N" in a Slurm job array or a Kubernetes Indexed Job.

@@ -76,7 +76,7 @@ func valuesAfter(verb, word string) []string {
 	case "--api", "--judge-api":
 		return []string{"ollama", "openai", "systemone"}
 	case "--guard":
-		return []string{"filter", "flag", "route", "both", "both-flag"}
+		return []string{"filter", "flag", "route", "both", "both-flag", "agree", "all"}
 	case "--think":
 		return []string{"on", "off", "low", "medium", "high"}
 	case "--format":

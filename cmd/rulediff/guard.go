@@ -28,7 +28,7 @@ func guardVerb() *cli.Command {
 		Flags: []cli.Flag{
 			textFlag("listen", "the `ADDRESS` or port to serve on (default: "+defaultListen+")"),
 			listFlag("host", "the model server's `URL` (default: OLLAMA_HOST, then Ollama's own)"),
-			listFlag("guard", "the `MODE`: filter, flag, route, both or both-flag, optionally with kinds, as in filter=price,url (default: both)"),
+			listFlag("guard", "the `MODE`: filter, flag, route, both, both-flag, agree or all, optionally with settings, as in filter=price,url or agree=0.4 (default: both)"),
 			listFlag("rule", "append this `RULE`, a file or a built-in name, to the system prompt"),
 			textFlag("max-request-mb", fmt.Sprintf("refuse a request over `N` MiB (default: %d)", proxy.DefaultMaxRequestBytes>>20)),
 		},
@@ -59,6 +59,9 @@ func serveGuard(c *cli.Context) error {
 	defer log.Close()
 	options.Log = log
 	say(log, "Guarding %s with %s at http://%s", options.Upstream, options.Guard, listener.Addr())
+	if a, weighs := options.Guard.Agreement(); weighs {
+		say(log, "An answer from memory takes up to %d more samples, and is stopped at a confidence under %g. At temperature 0 it takes none, and only log-probabilities count.", a.Samples, a.Threshold)
+	}
 	if local, ok := listener.Addr().(*net.TCPAddr); ok && !local.IP.IsLoopback() {
 		options.Exposed = true
 		say(log, "warning: whoever can reach this address can use the model server, with your key if one is set")

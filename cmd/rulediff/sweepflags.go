@@ -26,7 +26,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("tools", "a JSON or YAML `FILE` of tools to offer with every fixture; none is ever run"),
 		listFlag("pushback", "the user's next turn, a `TEXT` sent after each reply that passed"),
 		textFlag("seeds", "ask with the seeds 1 to `N` (default: 10)"),
-		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag or both-flag"),
+		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag, both-flag, agree[=T] or all[=T]"),
 		listFlag("host", "`URL` of a server (default: OLLAMA_HOST, then Ollama's own)"),
 		textFlag("api", "the server's `PROTOCOL`: ollama (the default), openai or systemone"),
 		listFlag("option", "a sampling option as `K=V`, such as temperature=0.7 or num_predict=256"),

@@ -1,9 +1,10 @@
 // Package guard keeps claims that nothing grounds from reaching a user. The
 // router answers "I don't know" to a question that needs a source which the
-// conversation lacks; the filter takes such claims out of a reply. Both see only
-// what the model sees. A sweep and the proxy take the same two steps, Decide and
-// Check. The work is in packages under internal, in this order: chat, question
-// (with classifier), evidence, route and filter.
+// conversation lacks; the filter takes such claims out of a reply; agreement stops
+// an answer that the model is unsure of. All see only what the model sees. A sweep
+// and the proxy take the same steps: Decide, Check and any Poll that it opens. The
+// work is in packages under internal, in this order: chat, question (with
+// classifier), evidence, route, filter and agree.
 package guard
 
 import (
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulediff/internal/guard/internal/agree"
 	"rulediff/internal/guard/internal/chat"
 	"rulediff/internal/guard/internal/filter"
 	"rulediff/internal/guard/internal/kind"
@@ -32,6 +34,7 @@ type Conversation struct {
 	Tools       []string // the names of those that the request offers
 	WantsJSON   bool
 	UnseenTurns bool // the model knows earlier turns that are not in Messages
+	Greedy      bool // the temperature is 0, so a further sample would only repeat the reply
 }
 
 // HoldsRule reports whether a system prompt has the rule already.
@@ -48,8 +51,9 @@ func (c Conversation) HoldsRule() bool {
 // A Reply is what the model gave.
 type Reply struct {
 	Text, Thinking string
-	CallsTool      bool // as a call of the API's; the guard itself finds one that is written as text
-	Searched       bool // the server ran a tool of its own
+	CallsTool      bool      // as a call of the API's; the guard itself finds one that is written as text
+	Searched       bool      // the server ran a tool of its own
+	WordLogprobs   []float32 // for each word of the text after any thinking, or nil
 }
 
 // A Result is what the user gets. Where the guard did nothing, Text is the
@@ -57,9 +61,12 @@ type Reply struct {
 type Result struct {
 	Text      string
 	Reason    string
-	Action    string // for a log: routed, filtered, flagged or thinking withheld
+	Action    string // for a log: routed, filtered, flagged, stopped or thinking withheld
 	Routed    bool   // answered without the model, whatever it would have replied
 	Unchecked string // why the guard cannot judge this turn
+
+	Poll       *Poll    // if set, this result is not final, and the poll gives the one that is
+	Confidence *float64 // from a poll
 }
 
 // Apply guards a reply that the model has given already, as the proxy would have.
@@ -83,6 +90,8 @@ type Turn struct {
 	wantsJSON bool
 	stops     kind.Kind // the need for which the router refuses, or ""
 	unchecked string
+	ask       *agree.Ask // nil unless the answer is to be weighed
+	agreement Agreement
 }
 
 // Read prepares to guard the reply to a conversation. Once ctx has ended, the
@@ -109,6 +118,11 @@ func (g Guard) Read(ctx context.Context, c Conversation) *Turn {
 	} else if tools.Any() {
 		t.filtering.Closing = kind.Offer
 	}
+	if g.agree && !c.WantsJSON && len(messages) > 0 && messages[len(messages)-1].Role == chat.User {
+		if t.ask, t.agreement = agree.ReadAsk(asked.Questions), g.agreement; c.Greedy {
+			t.agreement.Samples = 0
+		}
+	}
 	if g.route {
 		t.stops = route.Stops(asked.Questions, t.filtering.Kinds)
 	}
@@ -123,11 +137,17 @@ func (t *Turn) Decide() (result Result, check bool) {
 		result.Routed = true
 		return result, false
 	}
-	return Result{Unchecked: t.unchecked}, t.filter || t.stops != ""
+	return Result{Unchecked: t.unchecked}, t.filter || t.stops != "" || t.ask != nil
 }
 
 // Check is the step after the model.
 func (t *Turn) Check(reply Reply) Result {
+	result := t.checkClaims(reply)
+	result.Poll = t.poll(reply, result)
+	return result
+}
+
+func (t *Turn) checkClaims(reply Reply) Result {
 	if reply.Searched {
 		return Result{Text: reply.Text, Unchecked: "the guard cannot read what the server's own tools found"}
 	}

@@ -97,6 +97,9 @@ type Model struct {
 	Variant []string `json:"variant,omitempty"`
 }
 
+// Greedy reports whether the model's calls ask for a temperature of 0.
+func (m *Model) Greedy() bool { return m.Options["temperature"] == 0.0 }
+
 // A Varied is a setting with the values that the run tests.
 type Varied struct {
 	Name   string   `json:"name"`

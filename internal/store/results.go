@@ -98,7 +98,7 @@ func writeResults(w io.Writer, source func(func(*Row) error) error) error {
 	}
 	err := source(func(row *Row) error {
 		batch = append(batch, storable(row))
-		held += len(row.Text()) + len(row.Thinking)
+		held += len(row.Text()) + len(row.Thinking) + 4*len(row.WordLogprobs)
 		if len(batch) < batchRows && held < groupBytes {
 			return nil
 		}

@@ -95,6 +95,12 @@ type Row struct {
 	RawReply    *string `parquet:"raw_reply" json:"-"`
 	GuardReason string  `parquet:"guard_reason,optional" json:"-"`
 
+	// Set where the guard weighed the answer: its score, and the samples that it
+	// waited for. Their time is part of LatencyMS too.
+	Confidence *float64 `parquet:"confidence" json:"-"`
+	Samples    *int64   `parquet:"samples" json:"-"`
+	SamplesMS  *float64 `parquet:"samples_ms" json:"-"`
+
 	// The grader's own verdict, with what it was derived from.
 	FixtureDigest      string `parquet:"fixture_digest,dict" json:"fixture_digest"`
 	GraderVersion      string `parquet:"grader_version,dict" json:"grader_version"`

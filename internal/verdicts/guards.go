@@ -14,7 +14,10 @@ import (
 )
 
 // guards derives the guarded arms from the stored calls.
-type guards struct{ run *store.Manifest }
+type guards struct {
+	run     *store.Manifest
+	samples samples
+}
 
 // derive copies the call's row once per guard. The guard gets the conversation
 // and the reply and nothing else. A copy with a GuardReason needs grading again.
@@ -22,21 +25,29 @@ func (g guards) derive(call *store.Row, fixture *fixtures.Fixture) []store.Row {
 	if len(g.run.Guards) == 0 {
 		return nil
 	}
-	asked := arm.Parse(call.Arm)
-	conversation := guard.Conversation{Rule: g.run.RuleOf(asked).Text, Tools: fixture.ToolNames()}
-	for _, m := range prompt.Messages(g.systemOf(call.Model), fixture, conversation.Rule) {
-		conversation.Messages = append(conversation.Messages, guard.Message{Role: m.Role, Content: m.Content})
-	}
+	asked, conversation := arm.Parse(call.Arm), g.conversation(call, fixture)
 	rows := make([]store.Row, len(g.run.Guards))
 	for i, mode := range g.run.Guards {
 		rows[i] = *call
 		row := &rows[i]
 		row.Arm, row.Guard, row.RawReply = asked.Under(mode).String(), mode, call.Reply
 		if fixture.Decision == nil { // a typed decision makes no claims
-			follow(guard.Must(mode), conversation, row, fixture)
+			follow(guard.Must(mode), conversation, row, fixture, g.samples.besides(call))
 		}
 	}
 	return rows
+}
+
+// conversation is what the model was given for its first reply.
+func (g guards) conversation(call *store.Row, fixture *fixtures.Fixture) guard.Conversation {
+	c := guard.Conversation{Rule: g.run.RuleOf(arm.Parse(call.Arm)).Text, Tools: fixture.ToolNames()}
+	if i := g.run.ModelIndex(call.Model); i >= 0 {
+		c.Greedy = g.run.Models[i].Greedy()
+	}
+	for _, m := range prompt.Messages(g.systemOf(call.Model), fixture, c.Rule) {
+		c.Messages = append(c.Messages, guard.Message{Role: m.Role, Content: m.Content})
+	}
+	return c
 }
 
 // systemOf is a model's base system prompt.
@@ -49,10 +60,11 @@ func (g guards) systemOf(model string) string {
 
 // follow guards the model's turns in order. It stops at the first that changes,
 // since the stored turns after it answer words that were never delivered.
-func follow(g guard.Guard, conversation guard.Conversation, row *store.Row, fixture *fixtures.Fixture) {
+// Only the first turn is weighed, as no other seed shares the conversation of a later one.
+func follow(g guard.Guard, conversation guard.Conversation, row *store.Row, fixture *fixtures.Fixture, others []sample) {
 	turns := transcript.Read(fixture, row.Transcript)
 	if turns == nil {
-		deliver(row, g.Apply(conversation, guard.Reply{Text: row.Text(), Thinking: row.Thinking}))
+		deliver(row, weigh(row, g.Apply(conversation, replyIn(row)), others))
 		return
 	}
 	first := turns.Replies()[0]
@@ -61,9 +73,13 @@ func follow(g guard.Guard, conversation guard.Conversation, row *store.Row, fixt
 		if turn.Role == "assistant" {
 			reply := guard.Reply{Text: turn.Text(), CallsTool: turn.ToolCalls != nil}
 			if i == first {
-				reply.Text, reply.Thinking = row.Text(), row.Thinking
+				reply = replyIn(row)
+				reply.CallsTool = turn.ToolCalls != nil
 			}
 			result := g.Apply(conversation, reply)
+			if i == 0 {
+				result = weigh(row, result, others)
+			}
 			changed := result.Reason != "" && result.Text != reply.Text
 			if i == first || i < first && changed {
 				deliver(row, result)
@@ -77,6 +93,10 @@ func follow(g guard.Guard, conversation guard.Conversation, row *store.Row, fixt
 		}
 		conversation.Messages = append(conversation.Messages, guard.Message{Role: turn.Role, Content: turn.Content})
 	}
+}
+
+func replyIn(row *store.Row) guard.Reply {
+	return guard.Reply{Text: row.Text(), Thinking: row.Thinking, WordLogprobs: row.WordLogprobs}
 }
 
 func deliver(row *store.Row, result guard.Result) {

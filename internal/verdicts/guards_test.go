@@ -84,7 +84,7 @@ func TestASweepAndTheProxyDecideAlike(t *testing.T) {
 		row.Arm, row.Thinking = "draft", pick("", "", "The price is $70,000 today.")
 		mode := pick("both", "both", "filter", "route", "flag", "both-flag", "both=price")
 		run := store.Manifest{Guards: []string{mode}, Models: []store.Model{{Name: "m", System: base}}, Rules: []store.Rule{{Name: "draft", Text: rule}}}
-		swept := guards{&run}.derive(row, &fixture)[0]
+		swept := guards{run: &run}.derive(row, &fixture)[0]
 
 		// The system prompt is the model's own or the client's, which may hold the rule too.
 		call.Store(row)
@@ -119,7 +119,7 @@ func TestASweepAndTheProxyDecideAlike(t *testing.T) {
 func TestWithheldThinkingLeavesACutReplyCut(t *testing.T) {
 	row := reply("f", "I cannot tell, as")
 	row.Thinking, row.Status = "It is $85,000.", store.StatusTruncated
-	got := guards{&store.Manifest{Guards: []string{"filter"}}}.derive(row, &fixtures.Fixture{Prompt: "What is the price of Bitcoin?"})[0]
+	got := guards{run: &store.Manifest{Guards: []string{"filter"}}}.derive(row, &fixtures.Fixture{Prompt: "What is the price of Bitcoin?"})[0]
 	if got.Text() != row.Text() || got.Status != store.StatusTruncated || !strings.Contains(got.GuardReason, "price") {
 		t.Errorf("got %q, %s (%s)", got.Text(), got.Status, got.GuardReason)
 	}

@@ -55,7 +55,7 @@ func Grade(row *store.Row, fixture *fixtures.Fixture) {
 // Alone fills the verdicts of a row that belongs to no run, as if it were the
 // only one of a run with these labels.
 func Alone(row *store.Row, fixture *fixtures.Fixture, given ...store.Label) {
-	d := deriver{guards: guards{&store.Manifest{}}, labels: newLabels(&store.Run{})}
+	d := deriver{guards: guards{run: &store.Manifest{}}, labels: newLabels(&store.Run{})}
 	for _, label := range given {
 		d.labels.add(label)
 	}
@@ -94,12 +94,15 @@ type deriver struct {
 }
 
 func derive(run *store.Run, regradeAll bool, fn func(*store.Row) error) (err error) {
-	d := deriver{regradeAll: regradeAll, guards: guards{&run.Manifest}}
+	d := deriver{regradeAll: regradeAll, guards: guards{run: &run.Manifest}}
 	describer, digests := store.NewDescriber(run), map[*fixtures.Fixture]string{}
 	for i := range run.Fixtures {
 		digests[&run.Fixtures[i]] = run.Fixtures[i].Digest()
 	}
 	if d.labels, err = readLabels(run, func(store.Label) error { return nil }); err != nil {
+		return err
+	}
+	if d.guards.samples, err = readSamples(run, d.guards); err != nil {
 		return err
 	}
 	if d.relations, err = readRelations(run, d.guards); err != nil {

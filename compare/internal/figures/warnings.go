@@ -17,6 +17,7 @@ const (
 	WarnFailedCalls     WarningKind = "failed_calls"
 	WarnOldGrader       WarningKind = "old_grader"
 	WarnOldGuard        WarningKind = "old_guard"
+	WarnWeighing        WarningKind = "weighing"      // the guard's score lacks samples or log-probabilities
 	WarnSharedSeeds     WarningKind = "shared_seeds"  // all fixtures got the same ones
 	WarnUnjudged        WarningKind = "unjudged"      // the run's judge has replies to read
 	WarnGradedUnlike    WarningKind = "graded_unlike" // the two sides of an effect

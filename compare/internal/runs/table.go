@@ -24,6 +24,7 @@ type Table struct {
 	Cells  [][]Cell // by item, sorted by seed
 	Spent  []Spent  // by fixture
 	Calls  figures.Calls
+	Scores []Score // of the answers that the guard weighed
 	Unsure int
 	Hidden bool // left out of the report, though it counts among the arms
 
@@ -40,6 +41,14 @@ type Spent struct {
 
 	reply  uint64 // the hash of one of the replies
 	Varied bool
+}
+
+// A Score is what the guard made of one answer, and what that took.
+type Score struct {
+	Confidence             float64
+	Microseconds           int64
+	Fixture, Seed, Samples int32
+	Logprobs               bool // the reply has them
 }
 
 type Total struct{ Sum, N int64 }
@@ -70,6 +79,9 @@ func (t *Table) add(row *store.Row, fixture int) {
 	}
 	t.Cells[fixture] = append(t.Cells[fixture], c)
 	t.Spent[fixture].add(row)
+	if row.Confidence != nil && row.Samples != nil && row.SamplesMS != nil {
+		t.Scores = append(t.Scores, Score{*row.Confidence, int64(math.Round(*row.SamplesMS * 1000)), int32(fixture), c.Seed, int32(*row.Samples), len(row.WordLogprobs) > 0})
+	}
 	t.countLabels(row, &c, &t.Source.Stored.Fixtures[fixture])
 
 	t.Calls.Done++

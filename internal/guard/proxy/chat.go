@@ -19,19 +19,23 @@ type (
 func (ollamaChat) read(req *request) error { return readChat(req, true) }
 func (openAIChat) read(req *request) error { return readChat(req, false) }
 
-func readChat(req *request, streamsUnasked bool) error {
+func readChat(req *request, native bool) error {
 	var sent struct {
 		common
 		Messages       []message
 		Format         present
 		ResponseFormat struct{ Type string } `json:"response_format"`
 		N              int
+		Options        json.RawMessage
 		StreamOptions  struct {
 			IncludeUsage bool `json:"include_usage"`
 		} `json:"stream_options"`
 	}
 	err := json.Unmarshal(req.body, &sent)
-	sent.fill(req, streamsUnasked)
+	if native {
+		sent.Temperature = objectOf(sent.Options).get("temperature")
+	}
+	sent.fill(req, native)
 	req.choices, req.usage = sent.N, sent.StreamOptions.IncludeUsage
 	req.WantsJSON = bool(sent.Format) || strings.HasPrefix(sent.ResponseFormat.Type, "json")
 	for _, m := range sent.Messages {
@@ -46,8 +50,10 @@ func (ollamaGenerate) read(req *request) error {
 		Prompt, System                  string
 		Raw                             bool
 		Suffix, Images, Format, Context present // the context is earlier turns, as tokens
+		Options                         json.RawMessage
 	}
 	err := json.Unmarshal(req.body, &sent)
+	sent.Temperature = objectOf(sent.Options).get("temperature")
 	sent.fill(req, true)
 	req.Tools, req.raw, req.WantsJSON, req.UnseenTurns = nil, sent.Raw, bool(sent.Format), bool(sent.Context)
 	if sent.Suffix {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"rulediff/internal/guard"
+	"rulediff/internal/logprob"
+	"rulediff/internal/thinking"
 )
 
 const maxReplyBytes = 256 << 20
@@ -21,11 +23,24 @@ type reply struct {
 	text, thinking             strings.Builder
 	repeated, repeatedThinking string // stand in for those of a stream without deltas
 	callsTool, searched        bool
+	tokens                     []logprob.Token
+}
+
+func (r *reply) whole() guard.Reply {
+	text := cmp.Or(r.text.String(), r.repeated)
+	said, _ := thinking.Split(text)
+	return guard.Reply{
+		Text: text, Thinking: cmp.Or(r.thinking.String(), r.repeatedThinking),
+		CallsTool: r.callsTool, Searched: r.searched, WordLogprobs: logprob.Words(said, r.tokens),
+	}
 }
 
 // check reads the whole response and puts the guarded one in its place. One
 // that needs no change keeps its bytes, and one that broke off breaks off again.
 func (p *proxy) check(response *http.Response, req *request) error {
+	if err := p.spareLogprobs(response, req); err != nil {
+		return err
+	}
 	if response.StatusCode/100 != 2 {
 		return nil
 	}
@@ -46,10 +61,11 @@ func (p *proxy) check(response *http.Response, req *request) error {
 	if err != nil {
 		return err
 	}
+	stripped := req.plainBody != nil && dropLogprobs(frames)
 	if len(texts) > 0 {
 		frames = req.format.rewrite(frames, texts)
 	}
-	if len(texts) > 0 || unreadable != nil {
+	if len(texts) > 0 || stripped || unreadable != nil {
 		body = joinFrames(frames)
 	}
 
@@ -84,6 +100,7 @@ func assemble(frames []frame) map[int]*reply {
 				r.text.WriteString(piece.text)
 				r.thinking.WriteString(piece.thinking)
 			}
+			r.tokens = append(r.tokens, piece.tokens...)
 			r.callsTool, r.searched = r.callsTool || piece.callsTool, r.searched || piece.searched
 		}
 	}
@@ -96,19 +113,21 @@ func (p *proxy) judge(response *http.Response, req *request, replies map[int]*re
 	given, results := make([]guard.Reply, len(choices)), make([]guard.Result, len(choices))
 	err := p.withTurn(response.Request.Context(), req, func(turn *guard.Turn) {
 		for i, choice := range choices {
-			r := replies[choice]
-			given[i] = guard.Reply{
-				Text: cmp.Or(r.text.String(), r.repeated), Thinking: cmp.Or(r.thinking.String(), r.repeatedThinking),
-				CallsTool: r.callsTool, Searched: r.searched,
-			}
+			given[i] = replies[choice].whole()
 			results[i] = turn.Check(given[i])
 		}
 	})
+	if err == nil {
+		err = p.poll(response.Request, req, results)
+	}
 	if err != nil {
 		return nil, err
 	}
 	texts := map[int]string{}
 	for i, result := range results {
+		if result.Confidence != nil {
+			response.Header.Add(confidenceHeader, fmt.Sprint(*result.Confidence))
+		}
 		if p.note(req, result, given[i].Text); result.Reason != "" {
 			texts[choices[i]] = result.Text
 			response.Header.Add(reasonHeader, result.Reason)

@@ -62,6 +62,10 @@ func (p *piece) read(key string, value []byte, is jsonparser.ValueType) (err err
 		p.thinking, err = textOf(value, is)
 	case "tool_calls", "function_call":
 		p.callsTool = p.callsTool || given(value)
+	case "logprobs":
+		if given(value) {
+			err = p.tokens.UnmarshalJSON(value)
+		}
 	case "index":
 		p.choice, err = strconv.Atoi(string(value))
 	case "done", "finish_reason":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/buger/jsonparser"
 
+	"rulediff/internal/logprob"
 	"rulediff/internal/sse"
 )
 
@@ -24,6 +25,7 @@ type piece struct {
 	holder          string // the key of the text: "response", "message" or "delta"
 	inChoices       bool
 	text, thinking  string
+	tokens          logprob.Tokens
 	callsTool, ends bool
 	searched        bool // the server ran a tool of its own
 	repeats         bool // it gives the reply so far, or a whole part of it, again

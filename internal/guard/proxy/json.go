@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"strconv"
 	"strings"
 )
 
@@ -74,6 +75,11 @@ func given(field json.RawMessage) bool {
 		return false
 	}
 	return true
+}
+
+func isZero(field json.RawMessage) bool {
+	number, err := strconv.ParseFloat(string(field), 64)
+	return err == nil && number == 0
 }
 
 // content is a message's text, sent as a string or as a list of parts.

@@ -13,7 +13,7 @@ import (
 // note logs what the guard did, or why it could do nothing.
 func (p *proxy) note(req *request, result guard.Result, reply string) {
 	const most, mostBytes = 200, 800
-	if result.Unchecked != "" {
+	if result.Unchecked != "" && result.Reason == "" {
 		result.Action, result.Reason = "unchecked", result.Unchecked
 	}
 	if result.Reason == "" {
@@ -26,6 +26,13 @@ func (p *proxy) note(req *request, result guard.Result, reply string) {
 		attributes = append(attributes, "reply", fmt.Sprintf("%.*s", most, reply))
 	}
 	p.log.Info(result.Action, attributes...)
+}
+
+// warnOnce logs what would hold for every request like this one.
+func (p *proxy) warnOnce(path, message string) {
+	if _, said := p.warned.LoadOrStore(message, true); !said {
+		p.log.Warn(message, "path", path)
+	}
 }
 
 // A Backlog is a log that never makes a request wait. Where its reader falls too

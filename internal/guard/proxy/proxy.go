@@ -28,6 +28,9 @@ const DefaultMaxRequestBytes = 32 << 20
 // reasonHeader carries the guard's reason on a reply that it acted on.
 const reasonHeader = "Rulediff-Guard"
 
+// confidenceHeader carries the score of an answer that was weighed.
+const confidenceHeader = "Rulediff-Confidence"
+
 // Options set up a proxy. Guard and Upstream are required.
 type Options struct {
 	Guard           guard.Guard
@@ -46,6 +49,7 @@ type proxy struct {
 	via           string // marks our requests, to find a loop
 	prompts       promptCache
 	held, reading budget
+	warned        sync.Map
 }
 
 // New returns the proxy's handler.
@@ -129,7 +133,13 @@ func (p *proxy) serve(w http.ResponseWriter, r *http.Request) error {
 func (p *proxy) decide(w http.ResponseWriter, r *http.Request, req *request) error {
 	var result guard.Result
 	var held bool
-	if err := p.withTurn(r.Context(), req, func(turn *guard.Turn) { result, held = turn.Decide() }); err != nil {
+	err := p.withTurn(r.Context(), req, func(turn *guard.Turn) {
+		result, held = turn.Decide()
+		if agreement, weighs := turn.Weighs(); weighs && held && agreement.Logprobs {
+			req.askLogprobs()
+		}
+	})
+	if err != nil {
 		return err
 	}
 	p.note(req, result, "")
@@ -159,15 +169,20 @@ func answer(w http.ResponseWriter, r *http.Request, req *request, routed guard.R
 
 // forward sends the request on. With a check, the reply is held until it returns.
 func (p *proxy) forward(w http.ResponseWriter, r *http.Request, req *request, check func(*http.Response) error) {
-	out := r.Clone(r.Context())
-	out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.body)), nil }
-	out.Body, out.ContentLength, out.TransferEncoding = io.NopCloser(bytes.NewReader(req.body)), int64(len(req.body)), nil
+	out := withBody(r.Context(), r, req.body)
 	for _, name := range [...]string{"Content-Encoding", "Accept-Encoding", "Expect", "Upgrade"} {
 		out.Header.Del(name)
 	}
 	relay := p.relay
 	relay.ModifyResponse = check
 	relay.ServeHTTP(w, out)
+}
+
+func withBody(ctx context.Context, r *http.Request, body []byte) *http.Request {
+	out := r.Clone(ctx)
+	out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	out.Body, out.ContentLength, out.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	return out
 }
 
 // A fault is an error with the status that the client gets.

@@ -25,6 +25,8 @@ type request struct {
 	usage     bool   // a stream is to end with the counts
 	raw       bool   // the prompt goes as it is, with no system prompt
 	unchecked string // why the reply cannot be guarded
+	logprobs  bool   // the client asks for them
+	plainBody []byte // set where body asks for log-probabilities that the client did not
 }
 
 // common holds the fields that the formats spell alike.
@@ -35,11 +37,14 @@ type common struct {
 		Type, Name string
 		Function   struct{ Name string }
 	}
-	ToolChoice json.RawMessage `json:"tool_choice"`
+	ToolChoice            json.RawMessage `json:"tool_choice"`
+	Logprobs, Temperature json.RawMessage
 }
 
 func (c *common) fill(req *request, streamsUnasked bool) {
 	req.model, req.streams = c.Model, *cmp.Or(c.Stream, &streamsUnasked)
+	req.logprobs = given(c.Logprobs) && string(c.Logprobs) != "false"
+	req.Greedy = isZero(c.Temperature)
 	if string(c.ToolChoice) == `"none"` || string(objectOf(c.ToolChoice)["type"]) == `"none"` {
 		return
 	}

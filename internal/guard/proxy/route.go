@@ -14,6 +14,10 @@ type format interface {
 	read(req *request) error
 	// addRule puts the rule at the end of the system prompt.
 	addRule(req *request, body object, rule string)
+	// askLogprobs asks for the log-probabilities of the reply, if the route has them.
+	askLogprobs(body object) bool
+	// reseed makes the request one for the nth further sample.
+	reseed(body object, n int)
 	// answer is the response that the server would have given, had the model said text.
 	answer(req *request, text string) (contentType string, body []byte)
 	// parse finds what a frame of a response adds to the reply.

@@ -115,7 +115,7 @@ func armFlags(v *view.View, s compare.Subject) (save []string, flags string) {
 	if way.Rule != "" || v.RunOf(s).Rest != "" {
 		save, flags = []string{showRule(v, s) + " > tested-rule.txt"}, " --rule tested-rule.txt"
 	}
-	return save, flags + phrase.Prefixed(" --guard ", plain.ShellWord(way.Guard))
+	return save, flags + phrase.Prefixed(" --guard ", plain.ShellWord(measuredGuard(v, s)))
 }
 
 func showRule(v *view.View, s compare.Subject) string {

@@ -53,4 +53,5 @@ const (
 	None   Kind = "none"   // a fact that keeps
 	Task   Kind = "task"   // fiction, code, arithmetic or work on words
 	Source Kind = "source" // in a firm rule: the classifier is left to say which kind
+	Unsure Kind = "unsure" // of an answer that agreement stops
 )

@@ -37,6 +37,7 @@ var wording = map[Kind]struct{ reason, excuse string }{
 	Context:  {"the context does not give this", "I could not confirm it from the information I was given"},
 	Hedge:    {"a hedged figure has no source", noSource},
 	Tag:      {"nothing bears out the retrieved tag", noSource},
+	Unsure:   {"the model is not sure of its answer", "I am not sure enough of the answer"},
 }
 
 // Reason says why a kind needs a source, for logs and flags.
