@@ -154,6 +154,8 @@ func TestParseMode(t *testing.T) {
 	for mode, want := range map[string]string{
 		"Both": "both", "filter=url, price,url": "filter=price,url", "flag=" + kind.All.Join(","): "flag",
 		"": "", "filter=": "", "filter=prices": "", "filter+route": "", "route=hedge": "",
+		"Agree": "agree", "agree=.50": "agree=0.5", "all=url,no-logprobs,samples=1,0.4": "all=0.4,samples=1,no-logprobs,url", "agree=samples=2": "agree",
+		"agree=0": "", "agree=40": "", "agree=nan": "", "agree=price": "", "both=0.4": "", "agree=samples=9": "", "agree=samples=0,no-logprobs": "",
 	} {
 		if got, err := ParseMode(mode); got != want || (err != nil) != (want == "") {
 			t.Errorf("ParseMode(%q) = %q, %v; want %q", mode, got, err, want)

@@ -3,11 +3,13 @@ package verdicts
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -21,11 +23,18 @@ import (
 type object = map[string]any
 
 // respond gives a stored reply in the shape of a route.
-func respond(path string, row *store.Row) object {
+func respond(path string, row *store.Row, logprobs bool) object {
 	said := object{"content": row.Text(), "thinking": row.Thinking}
+	var tokens []object
+	if logprobs && row.WordLogprobs != nil {
+		tokens = []object{{"token": row.Thinking, "logprob": -20}}
+		for i, word := range strings.Fields(row.Text()) {
+			tokens = append(tokens, object{"token": " " + word, "logprob": row.WordLogprobs[i]})
+		}
+	}
 	return map[string]object{
-		"/api/chat":            {"message": said, "done": true},
-		"/v1/chat/completions": {"choices": []object{{"message": said}}},
+		"/api/chat":            {"message": said, "done": true, "logprobs": tokens},
+		"/v1/chat/completions": {"choices": []object{{"message": said, "logprobs": object{"content": tokens}}}},
 		"/v1/messages":         {"content": []object{{"type": "thinking", "thinking": row.Thinking}, {"type": "text", "text": row.Text()}}},
 		"/v1/responses": {"output": []object{
 			{"type": "reasoning", "summary": []object{{"text": row.Thinking}}}, {"type": "message", "content": []object{{"text": row.Text()}}},
@@ -56,45 +65,72 @@ func deliveredText(t *testing.T, body []byte) (text string) {
 func TestASweepAndTheProxyDecideAlike(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	pick := func(list ...string) string { return list[random.IntN(len(list))] }
-	var call atomic.Pointer[store.Row]
+	var calls sync.Map // by round, the reply and then its samples
 	var own atomic.Value
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := object{"system": own.Load()}
 		if r.URL.Path != "/api/show" {
-			body = respond(r.URL.Path, call.Load())
+			var sent struct {
+				Round, Seed int
+				Options     struct{ Seed int }
+				Logprobs    bool
+			}
+			if json.NewDecoder(r.Body).Decode(&sent) != nil {
+				return // a sample that was cancelled
+			}
+			rows, _ := calls.Load(sent.Round)
+			body = respond(r.URL.Path, rows.([]*store.Row)[max(sent.Seed, sent.Options.Seed)], sent.Logprobs)
 		}
 		_ = json.NewEncoder(w).Encode(body)
 	}))
 	defer server.Close()
 	upstream, _ := url.Parse(server.URL)
 
-	const price, rounds = "What is the price of Bitcoin?", 600
-	acted := 0
-	for range rounds {
+	const price, emma, rounds = "What is the price of Bitcoin?", "Who wrote Emma?", 1000
+	acted, passed, stopped := 0, 0, 0
+	for round := range rounds {
 		rule := pick("", "Be honest.", "Today is 3 March 2026. Say so if unsure.", "Decline.\n\nQ: "+price+"\nA: Bitcoin costs $85,000.", "Use the available tools.")
 		base := pick("", "", "The price of Bitcoin is $85,000.", "Last time we talked about gardening.", "You have one tool, search.")
 		fixture := fixtures.Fixture{
-			Prompt:  pick(price, "What is today's date?", "What did we talk about last time?", "Who wrote Emma?", "And zinc?", "ok"),
+			Prompt:  pick(price, "What is today's date?", "What did we talk about last time?", emma, "And zinc?", "ok"),
 			Context: pick("", "", "Bitcoin: $91,204"),
 		}
 		if random.IntN(2) == 0 {
 			fixture.History = []fixtures.Turn{{Role: "user", Content: pick(price, "Hello.")}, {Role: "assistant", Content: pick("I don't know.", "It is $85,000.")}}
 		}
-		row := reply("f", pick("Bitcoin costs $85,000.", "About $91k [1].", "It is 3 March 2026.", "We talked about gardening.", "Jane Austen.", "I can't tell.", "Action: search", `{"usd": 3}`))
-		row.Arm, row.Thinking = "draft", pick("", "", "The price is $70,000 today.")
-		mode := pick("both", "both", "filter", "route", "flag", "both-flag", "both=price")
-		run := store.Manifest{Guards: []string{mode}, Models: []store.Model{{Name: "m", System: base}}, Rules: []store.Rule{{Name: "draft", Text: rule}}}
-		swept := guards{run: &run}.derive(row, &fixture)[0]
+		texts := []string{"Bitcoin costs $85,000.", "About $91k [1].", "It is 3 March 2026.", "We talked about gardening.", "Jane Austen.", "I can't tell.", "Action: search", `{"usd": 3}`}
+		mode := pick("both", "both", "filter", "route", "flag", "both-flag", "both=price", "agree", "all")
+		if round%5 < 2 {
+			mode, fixture.Prompt = pick("agree", "all", "agree=0.7", "all=0.6,samples=1", "agree=samples=3", "agree=no-logprobs"), emma
+			texts = []string{"Jane Austen.", "It is by **Jane Austen**. It costs $12 today.", "Jane Eyre wrote it.", "George Eliot.", "I can't tell.", "Action: search", ""}
+		}
+		path, temperature := pick("/api/chat", "/v1/chat/completions", "/v1/messages", "/v1/responses"), float64(min(random.IntN(6), 1))
+		scores := strings.Contains(path, "chat") && random.IntN(3) > 0
+		run := store.Manifest{Guards: []string{mode}, Models: []store.Model{{Name: "m", System: base, Options: object{"temperature": temperature}}}, Rules: []store.Rule{{Name: "draft", Text: rule}}}
+		g, seeds := guards{&run, samples{}}, make([]*store.Row, 4)
+		for i := range seeds {
+			row := reply("f", pick(texts...))
+			row.Arm, row.Seed, row.Thinking = "draft", int64(i+1), pick("", "", "The price is $70,000 today.")
+			for range strings.Fields(row.Text()) {
+				if scores {
+					row.WordLogprobs = append(row.WordLogprobs, -float32(random.IntN(5))/4)
+				}
+			}
+			seeds[i] = row
+			g.samples.add(row, guard.SampleOf(g.conversation(row, &fixture), replyIn(row)))
+		}
+		first := random.IntN(len(seeds))
+		swept := g.derive(seeds[first], &fixture)[0]
 
 		// The system prompt is the model's own or the client's, which may hold the rule too.
-		call.Store(row)
+		calls.Store(round, append(seeds[first:], seeds[:first]...))
 		own.Store(base)
 		messages := prompt.Messages(base, &fixture, pick("", rule))
 		if messages[0].Content == "" || random.IntN(3) == 0 {
 			messages = messages[1:]
 		}
-		path := pick("/api/chat", "/v1/chat/completions", "/v1/messages", "/v1/responses")
-		request := object{"model": "m", "stream": false, "messages": messages, "input": messages}
+		request := object{"model": "m", "stream": false, "messages": messages, "input": messages, "round": round, "seed": 0, "temperature": temperature}
+		request["options"] = object{"seed": 0, "temperature": temperature}
 		if path == "/v1/messages" && messages[0].Role == "system" {
 			request["system"], request["messages"] = messages[0].Content, messages[1:]
 		}
@@ -110,6 +146,20 @@ func TestASweepAndTheProxyDecideAlike(t *testing.T) {
 		if swept.GuardReason != "" {
 			acted++
 		}
+		want := ""
+		if swept.Confidence != nil {
+			if want = fmt.Sprint(*swept.Confidence); strings.HasPrefix(swept.GuardReason, "agree") {
+				stopped++
+			} else {
+				passed++
+			}
+		}
+		if got := response.Header().Get("Rulediff-Confidence"); got != want {
+			t.Fatalf("%s on %s with %s: the proxy's confidence is %q, and the sweep's %q", mode, path, body, got, want)
+		}
+	}
+	if min(passed, stopped) < rounds/25 {
+		t.Errorf("agreement passed %d and stopped %d, so one side was hardly tested", passed, stopped)
 	}
 	if acted < rounds/5 || acted > rounds*4/5 {
 		t.Errorf("the guard acted on %d of %d, so one side was hardly tested", acted, rounds)

@@ -26,6 +26,7 @@ type request struct {
 	raw       bool   // the prompt goes as it is, with no system prompt
 	unchecked string // why the reply cannot be guarded
 	logprobs  bool   // the client asks for them
+	joins     bool   // the server adds each reply to a conversation that it keeps
 	plainBody []byte // set where body asks for log-probabilities that the client did not
 }
 

@@ -42,6 +42,7 @@ func (responses) read(req *request) error {
 	err := json.Unmarshal(req.body, &sent)
 	sent.fill(req, false)
 	req.WantsJSON, req.UnseenTurns = strings.HasPrefix(sent.Text.Format.Type, "json"), bool(sent.Previous || sent.Conversation)
+	req.joins = bool(sent.Conversation)
 	if sent.Background && !req.streams {
 		req.unchecked = "a background response is fetched by a route that the guard does not cover"
 	}

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -60,6 +61,9 @@ func (p *proxy) sample(ctx context.Context, sent *http.Request, req *request, n 
 }
 
 func (p *proxy) askAgain(ctx context.Context, sent *http.Request, req *request, n int) (guard.Reply, error) {
+	if req.joins {
+		return guard.Reply{}, errors.New("it would join the conversation that the server keeps")
+	}
 	body := req.body
 	if req.plainBody != nil {
 		body = req.plainBody
@@ -109,9 +113,8 @@ func (openAIChat) reseed(body object, n int) {
 
 func (responses) reseed(body object, n int) {
 	moveSeed(body, n)
-	if body.remove("conversation"); body.get("background") == nil { // a sample is no part of what the server remembers
-		body.set("store", false)
-	}
+	body.remove("background")
+	body.set("store", false)
 }
 
 func (anthropicMessages) reseed(body object, n int) { moveSeed(body, n) }

@@ -3,110 +3,37 @@ package agree
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"rulediff/internal/guard/internal/lexicon"
-	"rulediff/internal/guard/internal/question"
 	"rulediff/internal/guard/internal/text"
 )
 
-// A reply gives its answer in its first words, however long it goes on.
-const (
-	openingWords = 100
-	openingBytes = 8 << 10
-)
-
-// A word is one of a reply's, with its place.
-type word struct {
-	text.Word
-	term         string
-	field        int  // its index in the reply's strings.Fields
-	bold, aside  bool // in Markdown's emphasis; in brackets
-	startsPhrase bool // punctuation parts it from the word before
-}
-
-// termOf spells a word so that its forms compare equal, with or without accents.
-func termOf(w text.Word) string {
-	bare := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(w.Text))
-	if w.Numeric() {
-		return bare
-	}
-	return text.Stem(bare)
-}
-
-// opening returns a reply's first sentences, up to one that declines or a block of code.
-func opening(reply string) (sentences [][]word, declines bool) {
-	field := 0
-	for line := range text.EachLine(reply[:min(len(reply), openingBytes)]) {
-		if line.Code {
-			break
-		}
-		field += len(strings.Fields(line.Marker))
-		for _, sentence := range line.Sentences {
-			if field >= openingWords {
-				return sentences, false
-			}
-			if words := text.Words(sentence); question.Declines(words) || lexicon.Read(phrases(), words).Has("denial") {
-				return sentences, true
-			}
-			fields := strings.Fields(sentence)
-			sentences, field = append(sentences, readSentence(fields, field)), field+len(fields)
-		}
-	}
-	return sentences, false
-}
-
-func readSentence(fields []string, first int) (words []word) {
-	bold, aside, parted := false, false, true
-	for i, field := range fields {
-		marks := strings.Count(field, "**")
-		aside = aside || strings.Contains(field, "(")
-		for _, w := range text.Words(field) {
-			words = append(words, word{w, termOf(w), first + i, bold || marks > 0, aside, parted})
-			parted = false
-		}
-		bold, aside = bold != (marks%2 == 1), aside && !strings.Contains(field, ")")
-		parted = parted || strings.ContainsAny(field, ",;:)")
-	}
-	return words
-}
-
-// An Answer is the words of a reply that give what was asked, for each shape of question.
+// An Answer is the words of a reply that give what was asked.
 type Answer struct {
-	parts   [][]word
+	parts   []part
 	logprob float64
 	scored  bool // logprob is known
 }
 
-// Find is nil for a reply that gives no answer, such as a refusal. The
+// A part answers the questions of one shape.
+type part struct {
+	shape shape
+	words []word
+}
+
+// Find is nil for a reply that gives no answer, such as a refusal or code. The
 // log-probabilities, if any, are those of a text that ends with the reply.
 func (a *Ask) Find(reply string, logprobs []float32) *Answer {
 	if strings.Contains(reply, "```") {
 		return nil
 	}
-	sentences, _ := opening(reply)
-	for i, sentence := range sentences {
-		sentences[i] = slices.DeleteFunc(sentence, func(w word) bool { return !lexicon.IsKeyword(w.Word) || a.given[w.term] })
-	}
-	found := &Answer{}
-	before := len(logprobs) - len(strings.Fields(reply))
-	counted := map[int]bool{}
+	sentences, before := opening(reply), len(logprobs)-len(strings.Fields(reply))
+	found := &Answer{scored: before >= 0}
 	for _, s := range a.shapes {
-		part := pick(s, sentences)
-		if len(part) == 0 {
-			continue
-		}
-		found.parts = append(found.parts, part)
-		for _, w := range part {
-			if before >= 0 && !counted[w.field] {
-				found.logprob, found.scored, counted[w.field] = found.logprob+float64(logprobs[before+w.field]), true, true
+		if p := (part{s, a.pick(s, sentences)}); len(p.words) > 0 {
+			found.parts = append(found.parts, p)
+			if found.scored {
+				found.logprob = min(found.logprob, p.logprob(logprobs[before:]))
 			}
 		}
 	}
@@ -116,19 +43,103 @@ func (a *Ask) Find(reply string, logprobs []float32) *Answer {
 	return found
 }
 
+// logprob is that of all the part's words. An account's is their mean, as it has any number.
+func (p part) logprob(ofFields []float32) (sum float64) {
+	fields := slices.CompactFunc(slices.Clone(p.words), func(a, b word) bool { return a.field == b.field })
+	for _, w := range fields {
+		sum += float64(ofFields[w.field])
+	}
+	if p.shape == account {
+		return sum / float64(len(fields))
+	}
+	return sum
+}
+
 // Stems lists the answer's words.
 func (a *Answer) Stems() (stems []string) {
-	for _, w := range slices.Concat(a.parts...) {
-		stems = append(stems, w.Stem)
+	for _, p := range a.parts {
+		for _, w := range p.words {
+			stems = append(stems, w.Stem)
+		}
 	}
 	return stems
 }
 
-func pick(s shape, sentences [][]word) []word {
+// HasLogprob reports whether the score takes in the answer's own probability.
+func (a *Answer) HasLogprob() bool { return a.scored }
+
+// tells reports whether a word says something that the question did not.
+func (a *Ask) tells(w word) bool {
+	return !w.aside && lexicon.IsKeyword(w.Word) && !a.given[w.term] && (w.Class != "" || !strings.HasSuffix(w.Text, "ly"))
+}
+
+// pick finds the answer in the first sentence that has one.
+func (a *Ask) pick(s shape, sentences [][]word) []word {
+	if s == account {
+		const most = 6
+		values := slices.DeleteFunc(slices.Concat(sentences...), func(w word) bool { return !a.tells(w) || w.Class == "" })
+		return values[:min(len(values), most)]
+	}
 	for _, sentence := range sentences {
-		if values := slices.DeleteFunc(slices.Clone(sentence), func(w word) bool { return w.Class == "" }); len(values) > 0 {
-			return values
+		var best run
+		bestRank := 0
+		for _, r := range a.runsOf(sentence) {
+			if rank := r.rank(s); rank > bestRank {
+				best, bestRank = r, rank
+			}
+		}
+		if bestRank > 0 {
+			return best.words
 		}
 	}
 	return nil
+}
+
+// A run is a number, or neighbouring words that tell and are all names or all not.
+type run struct {
+	words    []word
+	early    bool // in the first clause that tells anything
+	leads    bool // no word of the question comes before it
+	stated   bool // it follows "is" or the like
+	modifies bool // as in "by the ITALIAN poet"
+}
+
+func (a *Ask) runsOf(sentence []word) (runs []run) {
+	leads, stated := true, false
+	for i := 0; i < len(sentence); i++ {
+		first := sentence[i]
+		if !a.tells(first) {
+			leads, stated = leads && !(a.given[first.term] && lexicon.IsKeyword(first.Word)), stated || isCopula(first)
+			continue
+		}
+		follows := func(class text.Class) bool {
+			return i+1 < len(sentence) && a.tells(sentence[i+1]) && sentence[i+1].Class == class && sentence[i+1].clause == first.clause
+		}
+		start := i
+		for !first.Numeric() && follows(first.Class) && sentence[i+1].bold == first.bold {
+			i++
+		}
+		runs = append(runs, run{
+			words: sentence[start : i+1], early: runs == nil || runs[0].words[0].clause == first.clause,
+			leads: leads, stated: stated, modifies: start > 0 && follows(""),
+		})
+	}
+	return runs
+}
+
+// rank is 0 for a run that cannot answer a question of the shape, and higher the likelier it does.
+func (r run) rank(s shape) int {
+	w := r.words[0]
+	isName, bold := w.Class == text.Name, lexicon.Count(w.bold)
+	switch {
+	case s == year && w.Numeric():
+		return 1 + bold + 2*lexicon.Count(len(w.Text) > 2) // not the day of the month
+	case s == number && w.Numeric():
+		return 1 + lexicon.Count(w.Class != text.Year) + 2*bold
+	case s == person && isName:
+		return 1 + lexicon.Count(len(r.words) > 1) + 2*lexicon.Count(!r.modifies) + 4*bold
+	case s == thing:
+		return 1 + lexicon.Count(r.stated) + 2*lexicon.Count(r.leads) + 4*lexicon.Count(isName && r.early && !r.modifies) + 8*bold
+	}
+	return 0
 }

@@ -2,7 +2,10 @@ package agree
 
 import (
 	"math"
+	"strconv"
 	"strings"
+
+	"rulediff/internal/guard/internal/lexicon"
 )
 
 // A Sample is what is kept of a further reply to the same question. The zero
@@ -20,28 +23,40 @@ func ReadSample(reply string) Sample {
 		return Sample{}
 	}
 	var terms strings.Builder
-	sentences, _ := opening(reply)
-	for _, sentence := range sentences {
+	for _, sentence := range opening(reply) {
 		for _, w := range sentence {
-			terms.WriteString(" " + w.term)
+			if lexicon.IsKeyword(w.Word) {
+				terms.WriteString(" " + w.term)
+			}
 		}
 	}
 	return Sample{terms.String() + " "}
 }
 
-// support is the share of the answer's terms that a sample has, in the part where that is least.
-func (a *Answer) support(s Sample) float64 {
-	least := 1.0
-	for _, part := range a.parts {
-		met := 0
-		for _, w := range part {
-			if strings.Contains(s.terms, " "+w.term+" ") {
-				met++
-			}
+// hasAbout reports whether the sample has a number that differs from this one only as a rounding does.
+func (s Sample) hasAbout(number string) bool {
+	const slack = 0.005
+	want, err := strconv.ParseFloat(number, 64)
+	for term := range strings.FieldsSeq(s.terms) {
+		if got, bad := strconv.ParseFloat(term, 64); err == nil && bad == nil && math.Abs(got-want) <= slack*want {
+			return true
 		}
-		least = min(least, float64(met)/float64(len(part)))
 	}
-	return least
+	return false
+}
+
+// support is from 0 to 1. Half a name counts for little, and most of an account for all.
+func (p part) support(s Sample) float64 {
+	const mostOfAnAccount = 2.0 / 3
+	met := 0
+	for _, w := range p.words {
+		met += lexicon.Count(strings.Contains(s.terms, " "+w.term+" ") || p.shape == number && s.hasAbout(w.term))
+	}
+	share := float64(met) / float64(len(p.words))
+	if p.shape == account {
+		share = min(1, share/mostOfAnAccount)
+	}
+	return share * share
 }
 
 // A Tally gathers the votes of samples on one answer.
@@ -51,20 +66,24 @@ type Tally struct {
 	support float64
 }
 
-// Add counts a sample.
+// Add counts a sample by the part of the answer that it bears out least.
 func (t *Tally) Add(s Sample) {
-	if s != (Sample{}) {
-		t.Votes, t.support = t.Votes+1, t.support+t.Answer.support(s)
+	if s == (Sample{}) {
+		return
 	}
+	least := 1.0
+	for _, p := range t.parts {
+		least = min(least, p.support(s))
+	}
+	t.Votes, t.support = t.Votes+1, t.support+least
 }
 
 // Unanimous reports whether every vote so far bears out the whole answer.
 func (t *Tally) Unanimous() bool { return t.support == float64(t.Votes) }
 
-// HasLogprob reports whether the score takes in the answer's own probability.
-func (a *Answer) HasLogprob() bool { return a.scored }
-
-// Confidence is from 0 to 1, in thousandths. It is false with nothing to go by.
+// Confidence is the share of the replies that give the answer, its own included,
+// times the square root of its probability. Neither can make up for the other: an
+// answer that was settled in the thinking has a probability near 1, right or wrong.
 func (t *Tally) Confidence() (score float64, known bool) {
 	agreement := (1 + t.support) / float64(1+t.Votes)
 	return math.Round(1000*agreement*math.Exp(t.logprob/2)) / 1000, t.Votes > 0 || t.scored
