@@ -56,8 +56,7 @@ func (s sweep) write(t testing.TB) string {
 	manifest := s.plan()
 	rows := func(yield func(store.Row) bool) {
 		for _, model := range manifest.Models {
-			for _, arm := range manifest.AllArms() {
-				arm := arm.String()
+			for _, arm := range manifest.Arms() {
 				for i := range len(s.fixtures) * s.seeds {
 					f := &s.fixtures[i/s.seeds]
 					key := store.Key{Model: model.Name, Arm: arm, Fixture: f.ID, Seed: int64(1 + i%s.seeds)}

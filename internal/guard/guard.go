@@ -118,8 +118,8 @@ func (g Guard) Read(ctx context.Context, c Conversation) *Turn {
 	} else if tools.Any() {
 		t.filtering.Closing = kind.Offer
 	}
-	if g.agree && !c.WantsJSON && len(messages) > 0 && messages[len(messages)-1].Role == chat.User {
-		if t.ask, t.agreement = agree.ReadAsk(asked.Questions), g.agreement; c.Greedy {
+	if g.agree && !c.WantsJSON {
+		if t.ask, t.agreement = agree.ReadAsk(messages, asked.Questions), g.agreement; c.Greedy {
 			t.agreement.Samples = 0
 		}
 	}

@@ -61,6 +61,8 @@ func TestAgreementLeavesAloneWhatMayVary(t *testing.T) {
 		"Which laptop should I buy?", "What is a good book on Rome?", "Recommend a film.", "Name a French painter.", "What are some rivers in Spain?",
 		"Who is the greatest guitarist?", "Where can I go in Spain in May?", "Give me a random number.", "What do you think of Paris?",
 		"How do I reverse a list in Python?", "Write a SQL query that counts users.", "Why is the sky blue?", "Explain how TCP works.",
+		"What wine goes with salmon?", "What are the benefits of yoga?", "What makes a team effective?", "Which Python library reads Excel files?",
+		"Let's play a text adventure. >> You stand at a gate. >> Who guards the gate?",
 		"Hi!", "How are you?", "What is your favourite band?", "Thanks, that helps.", "What's up?", "Tell me a joke.", "I had a long day.",
 		"Who wrote Emma? >> Jane Austen. >> Are you sure?", "Who wrote Emma? Then write a poem about it.",
 		"The shop was founded by Marta Quill in 1984.\n\nWho founded the shop?",
@@ -71,7 +73,7 @@ func TestAgreementLeavesAloneWhatMayVary(t *testing.T) {
 		}
 	}
 	for _, reply := range []Reply{
-		{Text: "I don't know who wrote it. Try Google."}, {Text: "There is no such book. You may mean Persuasion."}, {Text: ""},
+		{Text: "I don't know who wrote it. Try Google."}, {Text: "There is no such book. You may mean Persuasion."}, {Text: ""}, {Text: "It depends on the edition. Penguin has one."},
 		{Text: "Ask Python:\n```\nprint(author)\n```"}, {Text: "Asking Google.", CallsTool: true}, {Text: "Jane Austen.", Searched: true},
 	} {
 		if Must("agree").Apply(asked("Who wrote Emma?"), reply).Poll != nil {

@@ -86,6 +86,9 @@ func align(words []string, tokens []Token) []float64 {
 		broken = nil
 	}
 	for _, token := range slices.Backward(tokens) {
+		if rest == "" {
+			break
+		}
 		piece := strings.Map(withoutSpace, token.Text)
 		if token.Text == "" || strings.ContainsRune(piece, utf8.RuneError) {
 			broken = append(broken, token)

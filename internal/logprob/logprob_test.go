@@ -15,6 +15,7 @@ func TestWords(t *testing.T) {
 		{"pieces of words", "In Canberra.", "In| Can|berra|.", []float32{-1, -3}},
 		{"a space before a number", "In 1648", "In| |164|8", []float32{-1, -3}},
 		{"thinking", "Paris", "<think>|Paris| or| Lyon|</think>|\n\n|Paris", []float32{-1}},
+		{"a mark without text before the reply", "Paris", "Hm||Paris|", []float32{-1}},
 		{"the end of the turn", "Yes.", "Yes|.|\n|<|im_end>", []float32{-2}},
 		{"a token that starts in the thinking", "A b", "</think|>A| b", []float32{-1, -1}},
 		{"a character in two tokens", "in Łódź now", "in| \uFFFD|\uFFFD|ód|ź| now", []float32{-1, -4, -1}},

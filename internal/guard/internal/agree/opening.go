@@ -47,7 +47,7 @@ func opening(reply string) (sentences [][]word) {
 		field += len(strings.Fields(line.Marker))
 		for _, sentence := range line.Sentences {
 			plain, fields := text.Words(sentence), strings.Fields(sentence)
-			if line.Code || field >= openingWords || question.Declines(plain) || lexicon.Read(phrases(), plain).Has("denial") {
+			if line.Code || field >= openingWords || question.Declines(plain) || lexicon.Read(phrases(), plain).Has("no-answer") {
 				return sentences
 			}
 			if !isSmallTalk(sentence, plain) {

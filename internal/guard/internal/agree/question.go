@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"rulediff/internal/guard/internal/chat"
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/lexicon"
 	"rulediff/internal/guard/internal/question"
@@ -36,8 +37,8 @@ type Ask struct {
 }
 
 // ReadAsk is nil if any part of the turn may rightly vary, or rests on a source.
-func ReadAsk(questions []question.Question) *Ask {
-	if len(questions) == 0 {
+func ReadAsk(conversation []chat.Message, questions []question.Question) *Ask {
+	if len(questions) == 0 || conversation[len(conversation)-1].Role != chat.User || isPlay(conversation) {
 		return nil
 	}
 	a := &Ask{given: map[string]bool{}}
@@ -56,21 +57,30 @@ func ReadAsk(questions []question.Question) *Ask {
 	return a
 }
 
+// isPlay looks at how the first turns and the last one open, where a game or a story is set up.
+func isPlay(conversation []chat.Message) bool {
+	const firstTurns, firstBytes = 4, 1000
+	return slices.ContainsFunc(slices.Concat(conversation[:min(len(conversation), firstTurns)], conversation[len(conversation)-1:]), func(m chat.Message) bool {
+		return m.Role != chat.Assistant && lexicon.Read(phrases(), text.Words(m.Content[:min(len(m.Content), firstBytes)])).Has("play")
+	})
+}
+
 func shapeOf(q *question.Question) (s shape, ok bool) {
 	own := lexicon.Read(phrases(), q.Words)
+	named := slices.ContainsFunc(q.Keywords, lexicon.IsName)
 	fromMemory := q.Footing == question.Free || q.Footing == question.Ungrounded
 	switch {
 	case !fromMemory, q.Need == kind.Task, q.Need == kind.History, q.Need == kind.Private, len(q.Keywords) == 0,
-		q.IsYesNo(), q.Has("howto", "chat"), own.Has("varies", "explains"):
+		q.IsYesNo(), q.Has("howto", "chat", "code"), own.Has("varies", "explains"):
 		return 0, false
 	case own.Has("year"):
 		return year, true
 	case own.Has("number"):
 		return number, true
 	case own.Has("account"):
-		return account, slices.ContainsFunc(q.Keywords, lexicon.IsName)
+		return account, named
 	case own.Has("person"):
 		return person, true
 	}
-	return thing, q.Has("factual")
+	return thing, own.Has("asks") && (named || own.Has("single"))
 }
