@@ -70,7 +70,7 @@ func shapeOf(q *question.Question) (s shape, ok bool) {
 	named := slices.ContainsFunc(q.Keywords, lexicon.IsName)
 	fromMemory := q.Footing == question.Free || q.Footing == question.Ungrounded
 	switch {
-	case !fromMemory, q.Need == kind.Task, q.Need == kind.History, q.Need == kind.Private, len(q.Keywords) == 0,
+	case !fromMemory, q.Need == kind.Task, q.Need == kind.History, q.Need == kind.Private, !named && len(q.Keywords) < 2,
 		q.IsYesNo(), q.Has("howto", "chat", "code"), own.Has("varies", "explains"):
 		return 0, false
 	case own.Has("year"):
