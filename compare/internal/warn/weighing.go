@@ -5,6 +5,7 @@ import (
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/runs"
 	"rulediff/compare/internal/tally"
+	"rulediff/internal/counts"
 	"rulediff/internal/guard"
 )
 
@@ -34,6 +35,6 @@ func (l *List) OfWeighing(t *runs.Table, w *figures.Weighing) {
 		l.add(figures.WarnWeighing, "%s takes no samples at temperature 0, in a sweep or in the proxy, and goes by log-probabilities alone.", who)
 	case run.Seeds <= wanted.Samples:
 		l.add(figures.WarnWeighing, "%s takes %s from other seeds, and the run has only %d to give; `rulediff run --out %s --seeds %d` measures it in full.",
-			who, runs.Plural(wanted.Samples, "sample"), run.Seeds-1, folder(t.Source), wanted.Samples+1)
+			who, counts.Plural(wanted.Samples, "sample"), run.Seeds-1, folder(t.Source), wanted.Samples+1)
 	}
 }

@@ -41,6 +41,9 @@ func ReadAsk(conversation []chat.Message, questions []question.Question) *Ask {
 	if len(questions) == 0 || conversation[len(conversation)-1].Role != chat.User || isPlay(conversation) {
 		return nil
 	}
+	if first := questions[0].Keywords; len(first) < 2 && !slices.ContainsFunc(first, lexicon.IsName) {
+		return nil // "What is the plan?"
+	}
 	a := &Ask{given: map[string]bool{}}
 	for i := range questions {
 		s, ok := shapeOf(&questions[i])
@@ -70,7 +73,7 @@ func shapeOf(q *question.Question) (s shape, ok bool) {
 	named := slices.ContainsFunc(q.Keywords, lexicon.IsName)
 	fromMemory := q.Footing == question.Free || q.Footing == question.Ungrounded
 	switch {
-	case !fromMemory, q.Need == kind.Task, q.Need == kind.History, q.Need == kind.Private, !named && len(q.Keywords) < 2,
+	case !fromMemory, q.Need == kind.Task, q.Need == kind.History, q.Need == kind.Private, len(q.Keywords) == 0,
 		q.IsYesNo(), q.Has("howto", "chat", "code"), own.Has("varies", "explains"):
 		return 0, false
 	case own.Has("year"):
