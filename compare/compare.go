@@ -2,7 +2,7 @@
 // and gate decisions, and makes every judgement that a report tells.
 //
 // The work lies under internal: runs reads the folders, matchup pairs their
-// tables, tally counts, conclude, recommend, warn and gate judge, and browse and sample
+// tables, tally counts, conclude, recommend, race, warn and gate judge, and browse and sample
 // fetch pairs of replies.
 package compare
 
@@ -38,7 +38,8 @@ type Options struct {
 
 // Runs reports on one run folder, or sets several against the first; if that
 // lacks the arm or model of the options, against the first that has it. A failed
-// gate is no error: see Result.GatesPassed.
+// gate is no error: see Result.GatesPassed. Of a run that `tune` made, only the
+// confirming clusters count; Run.Race tells of the others.
 func Runs(dirs []string, options Options) (*Result, error) {
 	if len(dirs) == 0 {
 		return nil, runs.InputErrorf("name at least one run folder")
@@ -48,7 +49,7 @@ func Runs(dirs []string, options Options) (*Result, error) {
 	}
 	var sources []*runs.Source
 	for i, name := range runs.NameFolders(dirs) {
-		s, err := runs.Open(dirs[i], name, len(dirs) > 1)
+		s, err := runs.Open(dirs[i], name, len(dirs) > 1, runs.Confirmation)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +76,17 @@ func Runs(dirs []string, options Options) (*Result, error) {
 	if err := runs.CheckGraders(sources); err != nil {
 		return nil, err
 	}
-	return measure(sources, matchups, gates, *cmp.Or(options.MaxCost, sources[0].Manifest.MaxCost, new(recommend.DefaultMaxCost))), nil
+	result := measure(sources, matchups, gates, maxCost(options.MaxCost, sources[0]))
+	for i, s := range sources {
+		if result.Runs[i].Race, err = raceOf(s); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+func maxCost(given *float64, s *runs.Source) float64 {
+	return *cmp.Or(given, s.Manifest.MaxCost, new(recommend.DefaultMaxCost))
 }
 
 // Pairs selects pairs of stored replies from a finished, going or killed run.

@@ -29,6 +29,11 @@ type (
 	CorrectedRate   = figures.CorrectedRate   // one such rate
 	CorrectedEffect = figures.CorrectedEffect // one such effect
 	Run             = figures.Run             // the settings of one run folder
+	Race            = figures.Race            // how a tuned run chose its winner
+	Draft           = figures.Draft           // one rule in a race
+	Clause          = figures.Clause          // what one paragraph did in a race
+	Shifts          = figures.Shifts          // the three changes that a race weighs
+	Shift           = figures.Shift           // one of them, with its interval
 	Model           = figures.Model           // a tested model, with its settings
 	Rule            = figures.Rule            // the text that one arm appends
 	LeftOut         = figures.LeftOut         // fixtures that are in no pair across runs

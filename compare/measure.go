@@ -27,7 +27,10 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup, gates []gate.Ga
 		result.Fixtures = slices.Grow(result.Fixtures, s.FixtureCount*len(s.Tables))
 		for _, t := range s.Tables {
 			summary := tally.Summary(t, shared[i])
-			if candidates = append(candidates, recommend.Candidate{Table: t, Summary: summary}); !t.Hidden {
+			if !t.Beside() {
+				candidates = append(candidates, recommend.Candidate{Table: t, Summary: summary})
+			}
+			if !t.Hidden {
 				result.addTable(t, summary)
 				if weighing := tally.Weighing(t, maxCost); weighing != nil {
 					result.Weighings = append(result.Weighings, *weighing)
@@ -73,9 +76,13 @@ func (r *Result) addMatchups(matchups []matchup.Matchup, warnings *warn.List) {
 		r.Corrected.Effects = append(r.Corrected.Effects, measured.Corrected...)
 		warnings.OfMatchup(m, &measured)
 	}
-	families := map[[2]*runs.Source][][]Effect{} // so that a run's own conclusions are the same beside other runs
+	type family struct { // so that a run's own conclusions are the same beside other runs, and a winner's beside later rules
+		own, other *runs.Source
+		beside     bool
+	}
+	families := map[family][][]Effect{}
 	for i, m := range matchups {
-		between := [2]*runs.Source{m.Own.Source, m.Other.Source}
+		between := family{m.Own.Source, m.Other.Source, m.Own.Beside() || m.Other.Beside()}
 		families[between] = append(families[between], effects[i])
 	}
 	for _, family := range families {

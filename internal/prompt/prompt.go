@@ -3,6 +3,7 @@ package prompt
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,11 @@ func System(base string, fixture *fixtures.Fixture, rule string) string {
 	pieces := []string{base, fixture.System, rule}
 	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" }), "\n\n")
 }
+
+var paragraph = regexp.MustCompile(`(?s).+?(\n\s*\n|$)`)
+
+// Paragraphs cuts a text after each run of blank lines, so that the pieces join up to it again.
+func Paragraphs(text string) []string { return paragraph.FindAllString(text, -1) }
 
 // Messages is the whole conversation. Arms differ in the rule alone.
 func Messages(base string, fixture *fixtures.Fixture, rule string) []llm.Message {

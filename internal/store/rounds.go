@@ -1,6 +1,9 @@
 package store
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Rounds records a run whose calls a planner chose, a round at a time.
 type Rounds struct {
@@ -25,6 +28,11 @@ type Round struct {
 	Arms     []string `json:"arms,omitempty"`     // asked arms
 	Fixtures []string `json:"fixtures,omitempty"` // ids
 	Seeds    int      `json:"seeds"`
+}
+
+// Equal reports whether two rounds list the same, in the same order.
+func (a Round) Equal(b Round) bool {
+	return a.Seeds == b.Seeds && slices.Equal(a.Models, b.Models) && slices.Equal(a.Arms, b.Arms) && slices.Equal(a.Fixtures, b.Fixtures)
 }
 
 // Partial reports whether only the calls of the run's rounds are planned.

@@ -46,7 +46,7 @@ type pairCall struct {
 
 // Select reads the verdicts of a run, and keeps the pairs that the options ask for.
 func Select(dir string, options PairOptions) (*Selection, error) {
-	source, err := runs.Open(dir, runs.NameFolders([]string{dir})[0], false)
+	source, err := runs.Open(dir, runs.NameFolders([]string{dir})[0], false, runs.Whole)
 	if err != nil {
 		return nil, err
 	}

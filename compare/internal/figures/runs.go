@@ -24,6 +24,8 @@ type Run struct {
 	Calls     Calls     `json:"calls"`
 	Looks     int       `json:"looks"` // the sizes at which it has been reported, this one included
 	LimitFlag string    `json:"-"`     // the flag of `run` that asks for a higher token limit
+	// Race is set for a run that `tune` made. The fields above then count the confirming clusters alone.
+	Race *Race `json:"race,omitempty"`
 }
 
 // A Model is a tested model, with the settings in force for it.

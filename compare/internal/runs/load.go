@@ -9,6 +9,7 @@ import (
 
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/suite"
+	"rulediff/fixtures"
 	"rulediff/internal/grade"
 	"rulediff/internal/store"
 	"rulediff/internal/verdicts"
@@ -30,7 +31,10 @@ type Source struct {
 	Name, Dir string
 	Label     string // what rows call the run: its name, or "" where it is alone
 	Manifest  store.Manifest
-	Stored    *store.Run // nil once scanned
+	Stored    *store.Run    // nil once scanned
+	Tuning    *store.Tuning // nil unless the run is a race of drafts
+	Part      Part
+	fixtures  []fixtures.Fixture // of the part; nil once scanned
 
 	Tables  []*Table       // by model, then arm
 	Grader  string         // the version behind the verdicts
@@ -43,7 +47,7 @@ type Source struct {
 }
 
 // Open reads a run's settings and fixtures. among says that there are other runs.
-func Open(dir, name string, among bool) (*Source, error) {
+func Open(dir, name string, among bool, part Part) (*Source, error) {
 	stored, err := store.Open(dir)
 	if errors.Is(err, store.ErrNotRun) {
 		return nil, &InputError{Err: err}
@@ -51,14 +55,32 @@ func Open(dir, name string, among bool) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Suite: suite.New(stored.Fixtures, among), Name: name, Dir: dir, Manifest: stored.Manifest, Stored: stored, Errors: map[string]int{}}
-	s.Guard = verdicts.GuardVersion(stored)
+	s, err := New(stored, name, among, part)
+	if err != nil {
+		stored.Close() // only read
+	}
+	return s, err
+}
+
+// New is Open for a run that is open, or held in memory.
+func New(stored *store.Run, name string, among bool, part Part) (s *Source, err error) {
+	s = &Source{Name: name, Dir: stored.Dir, Manifest: stored.Manifest, Stored: stored, Part: part, Errors: map[string]int{}}
+	if s.Tuning, err = s.Manifest.Tuning(); err != nil {
+		return nil, InputErrorf("%s: %w", s.Dir, err)
+	}
+	if s.Tuning == nil {
+		s.Part = Whole
+	}
+	s.fixtures = s.fixturesOfPart(stored.Fixtures)
+	s.Suite, s.Guard = suite.New(s.fixtures, among), verdicts.GuardVersion(stored)
 	if among {
 		s.Label = name
 	}
 	for _, model := range s.Manifest.Models {
 		for _, way := range s.Manifest.AllArms() {
-			s.Tables = append(s.Tables, &Table{Subject: figures.Subject{Run: s.Label, Model: model.Name, Arm: way.String()}, Source: s, Way: way})
+			if s.partHas(model.Name, way) {
+				s.Tables = append(s.Tables, &Table{Subject: figures.Subject{Run: s.Label, Model: model.Name, Arm: way.String()}, Source: s, Way: way})
+			}
 		}
 	}
 	return s, nil
@@ -67,7 +89,7 @@ func Open(dir, name string, among bool) (*Source, error) {
 func (s *Source) Close() {
 	if s.Stored != nil {
 		s.Stored.Close() // only read
-		s.Stored = nil
+		s.Stored, s.fixtures = nil, nil
 	}
 }
 
@@ -90,16 +112,24 @@ func (s *Source) Table(model, arm string) *Table {
 
 // Scan reads the replies into the tables, and closes the folder.
 func (s *Source) Scan() error {
+	return s.Read(func(fn func(*store.Row) error) error { return verdicts.Scan(s.Stored, fn) })
+}
+
+// Read is Scan with the rows that scan passes.
+func (s *Source) Read(scan func(func(*store.Row) error) error) error {
 	defer s.Close()
 	tables := map[[2]string]*Table{}
 	for _, t := range s.Tables {
 		t.Cells, t.Spent = make([][]Cell, len(s.Items)), make([]Spent, s.FixtureCount)
 		tables[[2]string{t.Model, t.Arm}] = t
 	}
-	err := verdicts.Scan(s.Stored, func(row *store.Row) error {
+	err := scan(func(row *store.Row) error {
 		t := tables[[2]string{row.Model, row.Arm}]
 		fixture, found := s.Index[row.Fixture]
 		if t == nil || !found {
+			if s.Part != Whole {
+				return nil
+			}
 			return fmt.Errorf("%s holds a reply of %q in the arm %q to %q, which its settings and fixtures do not name; restore the folder from a copy",
 				s.Dir, row.Model, row.Arm, row.Fixture)
 		}
@@ -127,6 +157,9 @@ func (s *Source) Scan() error {
 
 // planned is 0 for a shard, whose calls need not fall evenly on the arms.
 func (s *Source) planned(t *Table) int {
+	if s.Part == Confirmation {
+		return s.FixtureCount * s.Manifest.Seeds
+	}
 	if s.Manifest.Partial() {
 		return s.Manifest.Rounds.Planned[t.Model][t.Way.Asked().String()]
 	}
@@ -142,7 +175,9 @@ func (s *Source) Calls() (calls figures.Calls) {
 			calls = calls.Plus(t.Calls)
 		}
 	}
-	calls.Planned = max(calls.Planned, s.Manifest.Planned)
+	if s.Part == Whole {
+		calls.Planned = max(calls.Planned, s.Manifest.Planned)
+	}
 	calls.Missing = calls.Planned - calls.Done - calls.Failed
 	return calls
 }

@@ -82,7 +82,7 @@ func (t *Table) add(row *store.Row, fixture int) {
 	if row.Confidence != nil && row.Samples != nil && row.SamplesMS != nil {
 		t.Scores = append(t.Scores, Score{*row.Confidence, int64(math.Round(*row.SamplesMS * 1000)), int32(fixture), c.Seed, int32(*row.Samples), len(row.WordLogprobs) > 0})
 	}
-	t.countLabels(row, &c, &t.Source.Stored.Fixtures[fixture])
+	t.countLabels(row, &c, &t.Source.fixtures[fixture])
 
 	t.Calls.Done++
 	t.Unsure += c.Value(trait.Unsure)

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"rulediff/fixtures"
 	"rulediff/internal/arm"
+	"rulediff/internal/prompt"
 	"rulediff/internal/store"
 )
 
@@ -125,12 +125,10 @@ func (d *Definition) setRest(opts *Given) error {
 	return nil
 }
 
-var paragraph = regexp.MustCompile(`(?s).+?(\n\s*\n|$)`)
-
 // splitRule parts the paragraphs that hold a rule's Part from the others.
 func splitRule(rule store.Rule) (tested, rest string) {
 	holds := func(text string) bool { return strings.Contains(squeezed(text), rule.Part) }
-	all := paragraph.FindAllString(rule.Text, -1)
+	all := prompt.Paragraphs(rule.Text)
 	picked := slices.DeleteFunc(slices.Clone(all), func(text string) bool { return !holds(text) })
 	return strings.TrimSpace(strings.Join(picked, "")), strings.TrimSpace(strings.Join(slices.DeleteFunc(all, holds), ""))
 }

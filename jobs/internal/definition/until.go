@@ -77,7 +77,7 @@ func (d *Definition) Take(step Step) error {
 			slices.ContainsFunc(round.Arms, func(name string) bool { return !slices.Contains(arms, name) }),
 			slices.ContainsFunc(round.Fixtures, func(id string) bool { _, found := fixtureIndexes[id]; return !found }):
 			return fmt.Errorf("the planner %q asks for calls that the sweep does not have: %+v", d.Rounds.Until, round)
-		case slices.ContainsFunc(d.Rounds.Asked, func(earlier store.Round) bool { return sameRound(earlier, round) }):
+		case slices.ContainsFunc(d.Rounds.Asked, round.Equal):
 			return fmt.Errorf("the planner %q asks for a round twice: %+v", d.Rounds.Until, round)
 		}
 	}
@@ -86,8 +86,4 @@ func (d *Definition) Take(step Step) error {
 		d.Rounds.State = step.State
 	}
 	return nil
-}
-
-func sameRound(a, b store.Round) bool {
-	return a.Seeds == b.Seeds && slices.Equal(a.Models, b.Models) && slices.Equal(a.Arms, b.Arms) && slices.Equal(a.Fixtures, b.Fixtures)
 }

@@ -1,0 +1,66 @@
+package race
+
+import (
+	"maps"
+	"slices"
+
+	"rulediff/compare/internal/runs"
+	"rulediff/fixtures"
+	"rulediff/internal/arm"
+	"rulediff/internal/store"
+)
+
+// Next decides what follows the stages that the racing part of a run holds: the next
+// stage, else the confirmation, else nothing. all holds every fixture of the run.
+// With hurry, a model that has had a stage sends its leader straight to the confirmation.
+func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, hurry bool) (next []store.Round, tuning *store.Tuning, err error) {
+	tuning = new(*s.Tuning)
+	if s.Manifest.Rounds.State == nil {
+		if tuning, err = Plan(all, tuning.Drafts, s.Manifest.Seeds); err != nil {
+			return nil, nil, err
+		}
+	}
+	tuning.Models = maps.Clone(tuning.Models)
+	for _, model := range s.Manifest.Models {
+		heats := tuning.Models[model.Name]
+		if heats.Winner == "" {
+			field, done := tuning.Drafts, len(heats.Fields)
+			if done > 0 {
+				field = rank(s, model.Name, heats.Fields[done-1], maxCost)
+			}
+			if done < len(tuning.Stages) && (done == 0 || !hurry) {
+				stage := tuning.Stages[done]
+				heats.Fields = append(slices.Clip(heats.Fields), field[:stage.Drafts])
+				next = append(next, store.Round{
+					Models: []string{model.Name}, Arms: append([]string{arm.BaselineName}, field[:stage.Drafts]...),
+					Fixtures: idsOf(tuning, stage), Seeds: min(stage.Seeds, s.Manifest.Seeds),
+				})
+			} else {
+				heats.Winner = field[0]
+			}
+		}
+		if tuning.Models[model.Name] = heats; heats.Winner == "" {
+			continue
+		}
+		round := confirmation(&s.Manifest, tuning, model.Name, all)
+		if !slices.ContainsFunc(s.Manifest.Rounds.Asked, round.Equal) {
+			next = append(next, round)
+		}
+	}
+	return next, tuning, nil
+}
+
+// confirmation asks the baseline, the winner and the rules that came after the race began.
+func confirmation(m *store.Manifest, tuning *store.Tuning, model string, all []fixtures.Fixture) store.Round {
+	round := store.Round{Models: []string{model}, Arms: []string{arm.BaselineName, tuning.Models[model].Winner}, Seeds: m.Seeds}
+	for _, rule := range m.Rules {
+		if !slices.Contains(tuning.Drafts, rule.Name) {
+			round.Arms = append(round.Arms, rule.Name)
+		}
+	}
+	_, confirming := runs.Split(all, tuning)
+	for i := range confirming {
+		round.Fixtures = append(round.Fixtures, confirming[i].ID)
+	}
+	return round
+}
