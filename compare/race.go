@@ -2,10 +2,12 @@ package compare
 
 import (
 	"encoding/json"
+	"slices"
 
 	"rulediff/compare/internal/race"
 	"rulediff/compare/internal/runs"
 	"rulediff/fixtures"
+	"rulediff/internal/arm"
 	"rulediff/internal/store"
 )
 
@@ -21,8 +23,9 @@ func RaceCalls(all []fixtures.Fixture, drafts, seeds int) (byStage []int, confir
 }
 
 // RaceStep gives the next rounds of the race in dir, or none at its end, and the state
-// to store with them. With hurry, the leader goes to the confirmation without further stages.
-func RaceStep(dir string, hurry bool) (next []store.Round, state json.RawMessage, err error) {
+// to store with them. room is the calls that there is time for, or 0 for any number: if
+// it holds the confirmation but not another stage too, the leader is confirmed at once.
+func RaceStep(dir string, room int) (next []store.Round, state json.RawMessage, err error) {
 	s, err := runs.Open(dir, dir, false, runs.Race)
 	if err != nil {
 		return nil, nil, err
@@ -35,12 +38,27 @@ func RaceStep(dir string, hurry bool) (next []store.Round, state json.RawMessage
 	if err := s.Scan(); err != nil {
 		return nil, nil, err
 	}
-	next, tuning, err := race.Next(s, all, maxCost(nil, s), hurry)
+	next, tuning, err := race.Next(s, all, maxCost(nil, s), room)
 	if err != nil {
 		return nil, nil, err
 	}
 	state, err = json.Marshal(tuning)
 	return next, state, err
+}
+
+// Winner is the rule that a tuned run recommends. There is none while calls that could
+// change the recommendation are lacking, nor for several runs or one that is no race.
+func (r *Result) Winner() (Rule, bool) {
+	best := r.Recommendation
+	if len(r.Runs) != 1 || r.Runs[0].Race == nil || best == nil || slices.Contains(best.Caveats, WarnUnfinished) || slices.Contains(best.Caveats, WarnFailedCalls) {
+		return Rule{}, false
+	}
+	for _, rule := range r.Runs[0].Rules {
+		if rule.Name == arm.Parse(best.Arm).Rule {
+			return rule, true
+		}
+	}
+	return Rule{}, false
 }
 
 // raceOf reads the racing part of a tuned run. It is nil for any other.

@@ -136,8 +136,8 @@ type InputError = feedback.InputError
 type Reports func(dir string) ([]File, error)
 
 func (reports Reports) publish(writer *store.Writer) error {
-	if reports == nil {
-		return nil
+	if err := writer.DropBest(); err != nil || reports == nil {
+		return err
 	}
 	files, err := reports(writer.Dir)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"rulediff/compare"
+	"rulediff/internal/store"
 	"rulediff/report/internal/doc"
 	"rulediff/report/internal/export"
 	"rulediff/report/internal/page"
@@ -159,5 +160,9 @@ func Files(result *compare.Result) ([]File, error) {
 	if err := errors.Join(sections.WriteMarkdown(out, result, false, sample), export.Parquet(&summary, result), out.Flush(), p.Write(&html, sample)); err != nil {
 		return nil, err
 	}
-	return []File{{"summary.parquet", summary.Bytes()}, {"report.md", markdown.Bytes()}, {"report.html", html.Bytes()}}, nil
+	files := []File{{"summary.parquet", summary.Bytes()}, {"report.md", markdown.Bytes()}, {"report.html", html.Bytes()}}
+	if winner, found := result.Winner(); found {
+		files = append(files, File{store.BestFile, []byte(winner.Text + "\n")})
+	}
+	return files, nil
 }

@@ -41,7 +41,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 			"`rulediff VERB --help` explains a verb.",
 		Version: buildVersion(),
 		Commands: []*cli.Command{
-			initVerb(), checkVerb(), runVerb(), reportVerb(), compareVerb(), showVerb(),
+			initVerb(), checkVerb(), runVerb(), tuneVerb(), reportVerb(), compareVerb(), showVerb(),
 			gradeVerb(), reviewVerb(), mergeVerb(), guardVerb(), completionVerb(),
 		},
 		Reader: stdin, Writer: stdout, ErrWriter: stderr,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rulediff/internal/tune"
 	"rulediff/jobs"
 )
 
@@ -36,6 +37,11 @@ func sweep(c *cli.Context) error {
 	ctx, stop, release := watchSignals(c.Context, meter.notice)
 	defer release()
 	options.Stop, options.Progress, options.Notice, options.Reports = stop, meter.progress, meter.notice, reports.files
+	if c.Command.Name == "tune" {
+		if err := tune.Prepare(&options); err != nil {
+			return usageError{err}
+		}
+	}
 	result, err := jobs.Run(ctx, options)
 	meter.clear()
 	return conclude(c, result, reports, err)
@@ -47,6 +53,9 @@ func conclude(c *cli.Context, result *jobs.Result, reports *reportMaker, err err
 		return err
 	}
 	resume := "rulediff run --out " + shellWord(result.Dir)
+	if c.Command.Name == "tune" {
+		resume = "rulediff tune --out " + shellWord(result.Dir)
+	}
 	if c.Command.Name == "merge" {
 		resume = "merge again once the shards are done, or " + resume + " --host URL"
 	}
@@ -63,6 +72,7 @@ func conclude(c *cli.Context, result *jobs.Result, reports *reportMaker, err err
 		return err
 	}
 	say(c.App.ErrWriter, "\nThe replies and report.html are in %s", result.Dir)
+	tellWinner(c, reports.result)
 	if !result.Complete() {
 		return fmt.Errorf("%w: %s. To go on: %s", errUnfinished, describeShortfall(result), resume)
 	}

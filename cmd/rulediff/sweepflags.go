@@ -9,6 +9,7 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/textfile"
+	"rulediff/internal/tune"
 	"rulediff/jobs"
 )
 
@@ -153,5 +154,6 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	if err := errors.Join(append(errs[:], switchErrs[:]...)...); err != nil {
 		return options, usageError{err}
 	}
+	tune.Continue(&options)
 	return options, nil
 }

@@ -2,11 +2,18 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 )
 
 // UntilTuned names the planner whose state is a Tuning.
 const UntilTuned = "tuned"
+
+// BestFile holds the rule that a tuned run recommends, if it recommends one.
+const BestFile = "best.txt"
 
 // A Tuning records a race of drafts. Every cluster that holds no racing fixture is a confirming one.
 type Tuning struct {
@@ -29,9 +36,12 @@ type Heats struct {
 	Winner string     `json:"winner,omitempty"`
 }
 
+// Tuned reports whether the run is a race of drafts.
+func (m *Manifest) Tuned() bool { return m.Rounds != nil && m.Rounds.Until == UntilTuned }
+
 // Tuning is nil for a run that is no race. It is empty, with every rule a draft, before the first step.
 func (m *Manifest) Tuning() (*Tuning, error) {
-	if m.Rounds == nil || m.Rounds.Until != UntilTuned {
+	if !m.Tuned() {
 		return nil, nil
 	}
 	tuning := &Tuning{}
@@ -43,4 +53,23 @@ func (m *Manifest) Tuning() (*Tuning, error) {
 		return nil, fmt.Errorf("the race in %s cannot be read: %w; restore the file from a copy", manifestFile, err)
 	}
 	return tuning, nil
+}
+
+// Fixtures lists the ids that a stage asks.
+func (t *Tuning) Fixtures(stage Stage) (ids []string) {
+	for i := 0; i < len(t.Racing); i += stage.Every {
+		ids = append(ids, t.Racing[i]...)
+	}
+	return ids
+}
+
+// DropBest removes the winner of a tuned run, for the next reports to name anew.
+func (w *Writer) DropBest() error {
+	if m, err := ReadManifest(w.Dir); err != nil || !m.Tuned() {
+		return nil // a file of that name is the user's
+	}
+	if err := os.Remove(filepath.Join(w.Dir, BestFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

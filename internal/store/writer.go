@@ -69,6 +69,9 @@ func (w *Writer) Save(manifest Manifest, all []fixtures.Fixture) error {
 	if _, err := w.log(&w.journal, journalFile); err != nil {
 		return err
 	}
+	if err := w.DropBest(); err != nil {
+		return err
+	}
 	err := w.WriteFile(fixturesFile, func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)

@@ -3,10 +3,10 @@ package figures
 // A Race says how a tuned run chose its winner. Its figures come from the racing
 // clusters, which no other figure counts. They chose the winner, and so flatter it.
 type Race struct {
-	Fixtures int `json:"fixtures"`
-	Clusters int `json:"clusters"`
-	Stages   int `json:"stages"`
-	Calls    int `json:"calls"` // with a reply
+	Fixtures int   `json:"fixtures"`
+	Clusters int   `json:"clusters"`
+	Stages   int   `json:"stages"`
+	Calls    Calls `json:"calls"` // those of the stages to come count as missing
 	// Drafts are ordered by model, then by how far they came.
 	Drafts  []Draft  `json:"drafts"`
 	Clauses []Clause `json:"clauses"`

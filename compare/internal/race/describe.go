@@ -16,9 +16,15 @@ import (
 func Describe(s *runs.Source) *figures.Race {
 	r := &figures.Race{
 		Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Stages: len(s.Tuning.Stages),
-		Calls: s.Calls().Done, Drafts: []figures.Draft{}, Clauses: []figures.Clause{},
+		Calls: s.Calls(), Drafts: []figures.Draft{}, Clauses: []figures.Clause{},
 	}
+	byStage, _ := Calls(s.Tuning, nil, s.Manifest.Seeds)
 	for _, model := range s.Manifest.Models {
+		if heats := s.Tuning.Models[model.Name]; heats.Winner == "" {
+			for _, calls := range byStage[len(heats.Fields):] {
+				r.Calls = r.Calls.Plus(figures.Calls{Planned: calls, Missing: calls})
+			}
+		}
 		r.Drafts, r.Clauses = append(r.Drafts, drafts(s, model.Name)...), append(r.Clauses, clauses(s, model.Name)...)
 	}
 	return r

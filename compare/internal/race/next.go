@@ -12,8 +12,8 @@ import (
 
 // Next decides what follows the stages that the racing part of a run holds: the next
 // stage, else the confirmation, else nothing. all holds every fixture of the run.
-// With hurry, a model that has had a stage sends its leader straight to the confirmation.
-func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, hurry bool) (next []store.Round, tuning *store.Tuning, err error) {
+// room is the calls that there is time for, or 0 for any number.
+func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, room int) (next []store.Round, tuning *store.Tuning, err error) {
 	tuning = new(*s.Tuning)
 	if s.Manifest.Rounds.State == nil {
 		if tuning, err = Plan(all, tuning.Drafts, s.Manifest.Seeds); err != nil {
@@ -21,6 +21,7 @@ func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, hurry bool) (
 		}
 	}
 	tuning.Models = maps.Clone(tuning.Models)
+	hurry := mustHurry(&s.Manifest, tuning, all, room)
 	for _, model := range s.Manifest.Models {
 		heats := tuning.Models[model.Name]
 		if heats.Winner == "" {
@@ -33,7 +34,7 @@ func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, hurry bool) (
 				heats.Fields = append(slices.Clip(heats.Fields), field[:stage.Drafts])
 				next = append(next, store.Round{
 					Models: []string{model.Name}, Arms: append([]string{arm.BaselineName}, field[:stage.Drafts]...),
-					Fixtures: idsOf(tuning, stage), Seeds: min(stage.Seeds, s.Manifest.Seeds),
+					Fixtures: tuning.Fixtures(stage), Seeds: min(stage.Seeds, s.Manifest.Seeds),
 				})
 			} else {
 				heats.Winner = field[0]
@@ -48,6 +49,22 @@ func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, hurry bool) (
 		}
 	}
 	return next, tuning, nil
+}
+
+// mustHurry reports whether the next stage would take the time that the confirmation
+// needs. Where even that does not fit, hurrying would gain nothing.
+func mustHurry(m *store.Manifest, tuning *store.Tuning, all []fixtures.Fixture, room int) bool {
+	const margin = 1.25 // drafts differ in speed
+	byStage, confirming := Calls(tuning, all, m.Seeds)
+	racing, confirmations := 0, 0
+	for _, model := range m.Models {
+		if heats := tuning.Models[model.Name]; heats.Winner == "" {
+			if confirmations += confirming; len(heats.Fields) < len(byStage) {
+				racing += byStage[len(heats.Fields)]
+			}
+		}
+	}
+	return confirmations <= room && float64(room) < margin*float64(racing+confirmations)
 }
 
 // confirmation asks the baseline, the winner and the rules that came after the race began.

@@ -108,18 +108,11 @@ func enough(racing []cluster, every int) bool {
 	return min(benefit, costs) >= fewestInStage
 }
 
-func idsOf(tuning *store.Tuning, stage store.Stage) (ids []string) {
-	for i := 0; i < len(tuning.Racing); i += stage.Every {
-		ids = append(ids, tuning.Racing[i]...)
-	}
-	return ids
-}
-
 // Calls counts what each stage adds for one model, and then the confirmation.
 func Calls(tuning *store.Tuning, all []fixtures.Fixture, seeds int) (byStage []int, confirmation int) {
 	had := 0
 	for _, stage := range tuning.Stages {
-		each := len(idsOf(tuning, stage)) * min(stage.Seeds, seeds)
+		each := len(tuning.Fixtures(stage)) * min(stage.Seeds, seeds)
 		byStage, had = append(byStage, (stage.Drafts+1)*(each-had)), each
 	}
 	_, confirming := runs.Split(all, tuning)

@@ -12,7 +12,7 @@ import (
 
 var (
 	full  = flag.Bool("full", false, "simulate every setting, as docs/tune.md reports")
-	races = flag.Int("races", 300, "the races of each setting with -full")
+	races = flag.Int("races", 400, "the races of each setting with -full")
 	seeds = flag.Int("seeds", 2, "the seeds of each race")
 )
 
@@ -89,6 +89,15 @@ func TestSimulatedRaceFindsTheBest(t *testing.T) {
 			})
 		})
 	}
+}
+
+// Just under the limit, chance differences in cost weigh more, and the target of 90% is not held.
+func TestSimulatedRaceNearTheLimit(t *testing.T) {
+	eachSetting(t, twelve(func(int) float64 { return 0.09 }), func(t *testing.T, s summary) {
+		if s.found < 0.75 {
+			t.Error("want 75% found")
+		}
+	})
 }
 
 func TestSimulatedRaceOfEqualsNamesNoWinner(t *testing.T) {

@@ -170,9 +170,9 @@ func (w *world) read(t *testing.T, part runs.Part) *runs.Source {
 }
 
 // step takes the planner's next step as a sweep does, and is false at the end.
-func (w *world) step(t *testing.T, hurry bool) bool {
+func (w *world) step(t *testing.T, room int) bool {
 	t.Helper()
-	next, tuning, err := Next(w.read(t, runs.Race), w.fixtures, recommend.DefaultMaxCost, hurry)
+	next, tuning, err := Next(w.read(t, runs.Race), w.fixtures, recommend.DefaultMaxCost, room)
 	if err == nil {
 		w.manifest.Rounds.State, err = json.Marshal(tuning)
 	}
@@ -195,7 +195,7 @@ type outcome struct {
 
 func (w *world) race(t *testing.T) outcome {
 	t.Helper()
-	for w.step(t, false) {
+	for w.step(t, 0) {
 	}
 	s := w.read(t, runs.Confirmation)
 	var candidates []recommend.Candidate

@@ -157,8 +157,8 @@ func (s *Source) Read(scan func(func(*store.Row) error) error) error {
 
 // planned is 0 for a shard, whose calls need not fall evenly on the arms.
 func (s *Source) planned(t *Table) int {
-	if s.Part == Confirmation {
-		return s.FixtureCount * s.Manifest.Seeds
+	if s.Part != Whole {
+		return s.plannedInPart(t)
 	}
 	if s.Manifest.Partial() {
 		return s.Manifest.Rounds.Planned[t.Model][t.Way.Asked().String()]

@@ -63,3 +63,16 @@ func (t *Table) Beside() bool {
 	tuning := t.Source.Tuning
 	return tuning != nil && t.Way.Rule != "" && t.Way.Rule != tuning.Models[t.Model].Winner
 }
+
+// plannedInPart is all of the confirmation, or what the last stage that the table has entered asks.
+func (s *Source) plannedInPart(t *Table) (calls int) {
+	if s.Part == Confirmation {
+		return s.FixtureCount * s.Manifest.Seeds
+	}
+	for i, field := range s.Tuning.Models[t.Model].Fields {
+		if stage := s.Tuning.Stages[i]; t.Way.IsBaseline() || slices.Contains(field, t.Arm) {
+			calls = len(s.Tuning.Fixtures(stage)) * min(stage.Seeds, s.Manifest.Seeds)
+		}
+	}
+	return calls
+}

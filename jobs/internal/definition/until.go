@@ -26,9 +26,10 @@ type Standing struct {
 
 // A Step is a planner's decision.
 type Step struct {
-	Next  []store.Round   // asked together; none ends the run
-	Ended string          // why, if there are none
-	State json.RawMessage // stored with the decision; nil keeps the last
+	Next   []store.Round   // asked together; none ends the run
+	Ended  string          // why, if there are none
+	Notice string          // for the user, once the step is taken
+	State  json.RawMessage // stored with the decision; nil keeps the last
 }
 
 // setUntil gives d a record of rounds that is its own to change.

@@ -28,6 +28,9 @@ func (s *sweep) askRounds(ctx, going context.Context) error {
 		if err := s.Take(step); err != nil {
 			return err
 		}
+		if step.Notice != "" {
+			s.Notify("%s", step.Notice)
+		}
 		s.Calls.Follow(&s.Definition)
 		s.Rounds.Complete = !s.Undecided() && s.Calls.Total[ledger.Done] == s.Calls.Total.Planned() && unjudged == 0
 		if err := s.writer.Save(s.Record(), s.Fixtures); err != nil || !s.Undecided() {

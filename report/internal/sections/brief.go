@@ -35,6 +35,10 @@ func Brief(v *view.View, room int) []doc.Section {
 	sections := []doc.Section{head, briefArms(v, max(room, 2)), {Title: "Warnings"}, {Title: "Gates"}}
 	sections[2].Add(shortened(briefWarnings(v), room/2+1))
 	sections[3].Add(shortened(gateList(v, failedFirst), room))
+	if clauses := clauseSection(v, room); len(clauses.Blocks) > 0 && len(v.Runs) == 1 {
+		sections = append(sections, clauses)
+		room -= 12
+	}
 	if revised := revisions(v, min(room/2+1, 5), 60+8*room); len(revised) > 0 {
 		sections = append(sections, revised[len(revised)-1])
 		room -= 6 // the questions that changed come before those that failed

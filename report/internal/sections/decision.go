@@ -34,6 +34,8 @@ var caveats = map[compare.WarningKind]string{
 func decision(v *view.View) []doc.Block {
 	r := v.Recommendation
 	switch {
+	case len(v.Runs) == 1 && racing(v.Runs[0]):
+		return stillRacing(v, v.Runs[0])
 	case v.Calls.Done == 0:
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There are no replies to report on.")))}
 	case r != nil && len(v.Subjects) == 1:
@@ -50,7 +52,7 @@ func decision(v *view.View) []doc.Block {
 	if flaw := v.Arm(contender.Subject).Flaw; flaw != "" {
 		lines = append(lines, doc.Say("It ", phrase.ForConclusion(flaw).Headline))
 	}
-	lines = append(lines, leftOut(v, contender.Subject), leftOut(v, r.Reference))
+	lines = append(lines, leftOut(v, contender.Subject), leftOut(v, r.Reference), confirmed(v, contender.Subject))
 	lead, commands := nextStep(v, contender)
 	return []doc.Block{doc.Paragraph(phrase.Sentences(lines...)), doc.Commands{Lead: lead, Lines: commands}}
 }

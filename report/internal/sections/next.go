@@ -26,6 +26,11 @@ func folderOf(v *view.View, s compare.Subject) string {
 func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string) {
 	r, dir := v.Recommendation, folderOf(v, o.Subject)
 	run := "rulediff run --out " + dir
+	another, isTuned := run+" --rule NEW.txt", v.RunOf(o.Subject).Race != nil
+	if isTuned {
+		served, _ := servedAs(v, o.Subject)
+		another = "rulediff tune --model " + plain.ShellWord(served) + " --rule NEW.txt"
+	}
 	if len(r.Caveats) > 0 {
 		return remedy(v, o, r.Caveats[0])
 	}
@@ -38,7 +43,7 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 		if v.Arm(o.Subject).Flaw != "" { // nobody should accept that
 			break
 		}
-		return doc.Say(doc.Styled(doc.Code, fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))), " would accept that. Or test a narrower wording:"), []string{run + " --rule NEW.txt"}
+		return doc.Say(doc.Styled(doc.Code, fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))), " would accept that. Or test a narrower wording:"), []string{another}
 	}
 	for _, advice := range o.Advice {
 		if loss, _ := o.Effect(advice.Metric).Loss(); o.Standing != compare.Unproven || loss >= 0 || advice.More == "nothing" {
@@ -52,6 +57,9 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 	}
 	if len(v.RunOf(o.Subject).Rules) == 0 {
 		return doc.Say("To test a rule against these replies:"), []string{run + " --rule NEW.txt"}
+	}
+	if isTuned {
+		return doc.Say("To race other wordings, on new fixtures if you can:"), []string{another}
 	}
 	return doc.Say("To test another wording against the same replies:"), []string{run + " --rule NEW.txt"}
 }
