@@ -21,7 +21,7 @@ func Next(s *runs.Source, all []fixtures.Fixture, maxCost float64, room int) (ne
 		}
 	}
 	tuning.Models = maps.Clone(tuning.Models)
-	hurry := mustHurry(&s.Manifest, tuning, all, room)
+	hurry := room > 0 && mustHurry(&s.Manifest, tuning, all, room)
 	for _, model := range s.Manifest.Models {
 		heats := tuning.Models[model.Name]
 		if heats.Winner == "" {

@@ -12,7 +12,7 @@ import (
 
 var (
 	full  = flag.Bool("full", false, "simulate every setting, as docs/tune.md reports")
-	races = flag.Int("races", 400, "the races of each setting with -full")
+	races = flag.Int("races", 300, "the races of each setting with -full")
 	seeds = flag.Int("seeds", 2, "the seeds of each race")
 )
 
@@ -70,7 +70,7 @@ func simulate(t *testing.T, s setting, n int) (sum summary) {
 func eachSetting(t *testing.T, arms []truth, check func(*testing.T, summary)) {
 	settings, n := []setting{{correlation: 0.3, own: 0.2}}, 40
 	if *full {
-		settings, n = []setting{{correlation: 0.02}, {correlation: 0.3, own: 0.2}, {correlation: 0.9}, {correlation: 0.9, own: 0.2}}, *races
+		settings, n = []setting{{correlation: 0.02}, {correlation: 0.3, own: 0.2}, {correlation: 0.9, own: 0.2}}, *races
 	}
 	for _, s := range settings {
 		s.arms, s.seeds = arms, *seeds

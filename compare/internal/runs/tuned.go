@@ -29,6 +29,7 @@ func Split(all []fixtures.Fixture, tuning *store.Tuning) (racing, confirming []f
 			clusters[all[i].Cluster()] = true
 		}
 	}
+	racing, confirming = make([]fixtures.Fixture, 0, len(raced)), make([]fixtures.Fixture, 0, max(len(all)-len(raced), 0))
 	for i := range all {
 		if clusters[all[i].Cluster()] {
 			racing = append(racing, all[i])
