@@ -108,7 +108,7 @@ func setTable(v *view.View, g view.Group, sets []*setRow) *doc.Table {
 		for _, member := range members {
 			table.Rows = append(table.Rows, memberRow(v, g, set, member))
 		}
-		table.Rows = append(table.Rows, wholeSetRows(v, g, set)...)
+		table.Rows = append(table.Rows, wholeSetRows(g, set)...)
 	}
 	return table
 }
@@ -157,7 +157,7 @@ func setLegend(sets []*setRow) string {
 
 // wholeSetRows give the seeds that passed and, for each kind of failure that
 // occurred, the seeds that failed so.
-func wholeSetRows(v *view.View, g view.Group, set *setRow) []doc.Row {
+func wholeSetRows(g view.Group, set *setRow) []doc.Row {
 	of := func(s compare.Subject) *compare.Set { return cmp.Or(set.bySubject[s], &compare.Set{}) }
 	whole := doc.Row{Cells: doc.Cells("whole set", "", ""), Total: true}
 	for _, subject := range g.Subjects {

@@ -65,8 +65,9 @@ func ReadWritten(path string) ([]Reply, error) {
 			return json.Unmarshal([]byte(question), &f)
 		}
 		if heading, ok := strings.CutPrefix(line, "--- "); ok {
-			r, truncated, err := Reply{Fixture: f}, false, error(nil)
-			if heading, truncated = strings.CutSuffix(heading, " truncated"); truncated {
+			r, err := Reply{Fixture: f}, error(nil)
+			heading, truncated := strings.CutSuffix(heading, " truncated")
+			if truncated {
 				r.Status = "truncated"
 			}
 			r.ID = fmt.Sprintf("%s:%d", path, number)
@@ -121,8 +122,9 @@ func ReadCases(path string) ([]Case, error) {
 			return yaml.Unmarshal([]byte(line), &f)
 		default:
 			wants, reply, _ := strings.Cut(line, ": ")
-			c, truncated := Case{Reply{Fixture: f}, strings.Fields(wants)}, false
-			if c.Reply.Reply, truncated = strings.CutSuffix(strings.ReplaceAll(reply, `\n`, "\n"), "✂"); truncated {
+			c := Case{Reply{Fixture: f}, strings.Fields(wants)}
+			reply, truncated := strings.CutSuffix(strings.ReplaceAll(reply, `\n`, "\n"), "✂")
+			if c.Reply.Reply = reply; truncated {
 				c.Status = "truncated"
 			}
 			c.ID = fmt.Sprintf("%s:%d", path, number)
