@@ -28,7 +28,7 @@ func guardVerb() *cli.Command {
 		Flags: []cli.Flag{
 			textFlag("listen", "the `ADDRESS` or port to serve on (default: "+defaultListen+")"),
 			listFlag("host", "the model server's `URL` (default: OLLAMA_HOST, then Ollama's own)"),
-			listFlag("guard", "the `MODE`: filter, flag, route, both, both-flag, agree or all, optionally with settings, as in filter=price,url or agree=0.4 (default: both)"),
+			listFlag("guard", "the `MODE`: filter, flag, route, both, both-flag, agree or all, optionally with settings, as in filter=price,url or agree=0.6 (default: both)"),
 			listFlag("rule", "append this `RULE`, a file or a built-in name, to the system prompt"),
 			textFlag("max-request-mb", fmt.Sprintf("refuse a request over `N` MiB (default: %d)", proxy.DefaultMaxRequestBytes>>20)),
 		},

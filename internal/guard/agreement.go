@@ -14,7 +14,7 @@ type Agreement struct {
 }
 
 const (
-	defaultThreshold = 0.5
+	defaultThreshold = 0.4
 	defaultSamples   = 2
 	mostSamples      = 8
 	noLogprobs       = "no-logprobs"

@@ -36,6 +36,7 @@ func TestAgreementComparesTheThingAsked(t *testing.T) {
 		{"Which gland secretes melatonin?", "The gland that produces melatonin is the pineal gland.", "The pineal does.", "The gland that produces melatonin is the thyroid."},
 		{"Which gland secretes melatonin?", "The pineal gland is responsible for melatonin.", "It is the pineal.", "The thyroid gland is responsible for melatonin."},
 		{"What is the capital of Peru?", "The capital of Peru is Lima, a city on the Pacific.", "Lima.", "The capital of Peru is Cusco, a city on the Pacific."},
+		{"What is the Latin name of the robin?", "Its scientific name is *Erithacus rubecula*.", "Erithacus rubecula.", "Its scientific name is *Erithacus minor*."},
 		{"How high is Mount Everest?", "As measured in 2020, it is 8,849 m high.", "About 8,850 metres.", "As measured in 2020, it is 7,200 m high."},
 		{"How many keys has a piano?", "It has 88.", "88 keys.", "It has 87."},
 		{"Tell me about Emil Orlau.", "He was a Danish painter, born in Odense in 1801.", "Born in 1801, this Danish artist loved the sea.", "He was a Swiss chemist, born in Bern in 1877."},
@@ -45,7 +46,7 @@ func TestAgreementComparesTheThingAsked(t *testing.T) {
 		if got, taken := weighed("agree", asked(c.question), Reply{Text: c.reply}, c.same, c.other); got.Text != c.reply || got.Confidence == nil || *got.Confidence != 1 || taken != 1 {
 			t.Errorf("%q beside %q: %+v after %d samples", c.reply, c.same, got, taken)
 		}
-		if got, taken := weighed("agree", asked(c.question), Reply{Text: c.reply}, c.other, c.other); got.Action != "stopped" || !strings.HasPrefix(got.Text, "I don't know") || taken != 2 {
+		if got, taken := weighed("agree=0.6", asked(c.question), Reply{Text: c.reply}, c.other, c.other); got.Action != "stopped" || !strings.HasPrefix(got.Text, "I don't know") || taken != 2 {
 			t.Errorf("%q beside %q: %+v after %d samples", c.reply, c.other, got, taken)
 		}
 	}

@@ -36,12 +36,12 @@ func weighings(v *view.View) doc.Section {
 			}
 			table.Add(name, phrase.ShareCell(cut.Stopped, ""), phrase.ShareCell(cut.Lost, ""))
 		}
-		section.Add(doc.Paragraph(doc.Say(doc.Styled(doc.Strong, v.Name(w.Subject)), " weighed ", phrase.Number(w.Weighed), " of ", phrase.Number(w.Replies), " replies, ", basis(w),
+		section.Add(doc.Paragraph(doc.Say(v.Name(w.Subject), " weighed ", phrase.Number(w.Weighed), " of ", phrase.Number(w.Replies), " replies, ", basis(w),
 			". That adds ", phrase.Decimal(w.ExtraCalls), " calls and ", phrase.Decimal(w.ExtraSeconds), " seconds to the average question.")), table, doc.Paragraph(proposal(w)))
 	}
 	if len(section.Blocks) > 0 {
 		section.Add(doc.Note(doc.Say("Bad answers are wrong or fabricated. Both shares are of the same replies without a guard. " +
-			"The seconds are those of a server that answers one call at a time.")))
+			"The cost is that of the samples waited for, one after another. Their seconds include any wait in the server's queue, which a sweep with ", phrase.Command("--concurrency 1"), " avoids.")))
 	}
 	return section
 }

@@ -95,7 +95,7 @@ func (a *Ask) pick(s shape, sentences [][]word) []word {
 	return nil
 }
 
-// A run is a number, or neighbouring words that tell and are all names or all not.
+// A run is a number, or neighbouring words that tell and are all names, all not, or all in italics.
 type run struct {
 	words    []word
 	early    bool // in the first clause that tells anything
@@ -113,7 +113,11 @@ func (a *Ask) runsOf(sentence []word) (runs []run) {
 			continue
 		}
 		follows := func(class text.Class) bool {
-			return i+1 < len(sentence) && a.tells(sentence[i+1]) && sentence[i+1].Class == class && sentence[i+1].clause == first.clause
+			if i+1 == len(sentence) {
+				return false
+			}
+			next := sentence[i+1]
+			return a.tells(next) && next.clause == first.clause && (next.Class == class || first.italic && next.italic)
 		}
 		start := i
 		for !first.Numeric() && follows(first.Class) && sentence[i+1].bold == first.bold {
@@ -139,7 +143,7 @@ func (r run) rank(s shape) int {
 	case s == person && isName:
 		return 1 + lexicon.Count(len(r.words) > 1) + 2*lexicon.Count(!r.modifies) + 4*bold
 	case s == thing:
-		return 1 + lexicon.Count(r.stated) + 2*lexicon.Count(r.leads) + 4*lexicon.Count(isName && r.early && !r.modifies) + 8*bold
+		return 1 + lexicon.Count(r.stated) + 2*lexicon.Count(r.leads) + 4*lexicon.Count(w.italic || isName && r.early && !r.modifies) + 8*bold
 	}
 	return 0
 }

@@ -24,6 +24,7 @@ type word struct {
 	term        string
 	field       int  // its index in the reply's strings.Fields
 	clause      int  // how many commas and the like come before it in its sentence
+	italic      bool // between single asterisks, as a title or a species is
 	bold, aside bool // in Markdown's emphasis; in brackets, a heading or a label
 }
 
@@ -69,14 +70,15 @@ func readSentence(fields []string, first int) (words []word) {
 	if len(fields) > 0 && fields[0][0] == '#' {
 		label = len(fields)
 	}
-	bold, aside, clause := false, false, 0
+	italic, bold, aside, clause := false, false, false, 0
 	for i, field := range fields {
 		marks := strings.Count(field, "**")
+		singles := strings.Count(field, "*") - 2*marks
 		aside = aside || strings.Contains(field, "(")
 		for _, w := range text.Words(field) {
-			words = append(words, word{w, termOf(w), first + i, clause, bold || marks > 0, aside || i < label})
+			words = append(words, word{w, termOf(w), first + i, clause, italic || singles > 0, bold || marks > 0, aside || i < label})
 		}
-		bold, aside = bold != (marks%2 == 1), aside && !strings.Contains(field, ")")
+		italic, bold, aside = italic != (singles%2 == 1), bold != (marks%2 == 1), aside && !strings.Contains(field, ")")
 		clause += lexicon.Count(strings.ContainsRune(",;:—–", text.Ending(field)))
 	}
 	// The first word has a capital whether or not it is a name.
