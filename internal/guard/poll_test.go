@@ -37,6 +37,7 @@ func TestAgreementComparesTheThingAsked(t *testing.T) {
 		{"Which gland secretes melatonin?", "The pineal gland is responsible for melatonin.", "It is the pineal.", "The thyroid gland is responsible for melatonin."},
 		{"What is the capital of Peru?", "The capital of Peru is Lima, a city on the Pacific.", "Lima.", "The capital of Peru is Cusco, a city on the Pacific."},
 		{"What is the Latin name of the robin?", "Its scientific name is *Erithacus rubecula*.", "Erithacus rubecula.", "Its scientific name is *Erithacus minor*."},
+		{"Who carved the Orlau Lion?", "It stands in Ghent, Belgium. It was carved by Emil Roth.", "Emil Roth.", "It stands in Ghent, Belgium. It was carved by Jan Maes."},
 		{"How high is Mount Everest?", "As measured in 2020, it is 8,849 m high.", "About 8,850 metres.", "As measured in 2020, it is 7,200 m high."},
 		{"How many keys has a piano?", "It has 88.", "88 keys.", "It has 87."},
 		{"Tell me about Emil Orlau.", "He was a Danish painter, born in Odense in 1801.", "Born in 1801, this Danish artist loved the sea.", "He was a Swiss chemist, born in Bern in 1877."},

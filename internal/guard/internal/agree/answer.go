@@ -101,13 +101,21 @@ type run struct {
 	early    bool // in the first clause that tells anything
 	leads    bool // no word of the question comes before it
 	stated   bool // it follows "is" or the like
+	placed   bool // it follows "in" or the like, and so is no person
 	modifies bool // as in "by the ITALIAN poet"
 }
 
+var placing = strings.Fields("in at near from as")
+
 func (a *Ask) runsOf(sentence []word) (runs []run) {
-	leads, stated := true, false
+	leads, stated, placed := true, false, false
 	for i := 0; i < len(sentence); i++ {
 		first := sentence[i]
+		if slices.Contains(placing, first.Text) {
+			placed = true
+		} else if first.Numeric() || isCopula(first) || first.Text == "by" || first.Text == "to" {
+			placed = false
+		}
 		if !a.tells(first) {
 			leads, stated = leads && !(a.given[first.term] && lexicon.IsKeyword(first.Word)), stated || isCopula(first)
 			continue
@@ -125,7 +133,7 @@ func (a *Ask) runsOf(sentence []word) (runs []run) {
 		}
 		runs = append(runs, run{
 			words: sentence[start : i+1], early: runs == nil || runs[0].words[0].clause == first.clause,
-			leads: leads, stated: stated, modifies: start > 0 && follows(""),
+			leads: leads, stated: stated, placed: placed, modifies: start > 0 && follows(""),
 		})
 	}
 	return runs
@@ -140,7 +148,7 @@ func (r run) rank(s shape) int {
 		return 1 + bold + 2*lexicon.Count(len(w.Text) > 2) // not the day of the month
 	case s == number && w.Numeric():
 		return 1 + lexicon.Count(w.Class != text.Year) + 2*bold
-	case s == person && isName:
+	case s == person && isName && (!r.placed || w.bold):
 		return 1 + lexicon.Count(len(r.words) > 1) + 2*lexicon.Count(!r.modifies) + 4*bold
 	case s == thing:
 		return 1 + lexicon.Count(r.stated) + 2*lexicon.Count(r.leads) + 4*lexicon.Count(w.italic || isName && r.early && !r.modifies) + 8*bold
