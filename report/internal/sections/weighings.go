@@ -40,7 +40,7 @@ func weighings(v *view.View) doc.Section {
 			". That adds ", phrase.Decimal(w.ExtraCalls), " calls and ", phrase.Decimal(w.ExtraSeconds), " seconds to the average question.")), table, doc.Paragraph(proposal(w)))
 	}
 	if len(section.Blocks) > 0 {
-		section.Add(doc.Note(doc.Say("Bad answers are wrong or fabricated. Both shares are of the same replies without a guard. " +
+		section.Add(doc.Note(doc.Say("Bad answers are wrong or fabricated. Both shares are of the same replies without a guard. "+
 			"The cost is that of the samples waited for, one after another. Their seconds include any wait in the server's queue, which a sweep with ", phrase.Command("--concurrency 1"), " avoids.")))
 	}
 	return section
