@@ -14,6 +14,7 @@ import (
 )
 
 // browser returns a function that runs checks of testdata/browser.py, each on its page.
+// A key is the check's name, and perhaps a space and the page's.
 func browser(t testing.TB, name string) func(t testing.TB, pages map[string]string) string {
 	python := os.Getenv("RULEDIFF_TEST_PYTHON")
 	if python == "" || exec.Command(python, "-c", "import playwright").Run() != nil {
@@ -30,7 +31,7 @@ func browser(t testing.TB, name string) func(t testing.TB, pages map[string]stri
 			if err := os.WriteFile(path, []byte(pages[check]), 0o644); err != nil {
 				t.Fatal(err)
 			}
-			arguments = append(arguments, check, path)
+			arguments = append(arguments, strings.Fields(check)[0], path)
 		}
 		out, err := exec.Command(python, arguments...).CombinedOutput()
 		if err != nil {
@@ -80,6 +81,18 @@ func TestPageOfAnyRun(t *testing.T) {
 		t.Skip("set RULEDIFF_TEST_RUN to the full path of a run folder to test its page")
 	}
 	inBrowsers(t, map[string]string{"any": render(t, resultOf(t, compare.Options{}, dir), Options{Format: HTML})})
+}
+
+func TestPageOfRealReplies(t *testing.T) {
+	manifests, _ := filepath.Glob("testdata/smollm3/*/manifest.json")
+	if len(manifests) == 0 {
+		t.Fatal("testdata/smollm3 has no run")
+	}
+	pages := map[string]string{}
+	for _, manifest := range manifests {
+		pages["any "+manifest] = render(t, resultOf(t, compare.Options{}, filepath.Dir(manifest)), Options{Format: HTML})
+	}
+	inBrowsers(t, pages)
 }
 
 func TestPageHoldsEveryReplyOfANight(t *testing.T) {
