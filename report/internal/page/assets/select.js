@@ -122,7 +122,7 @@ function selectGroups(want) {
 function select(want) {
   if (want.count === "contrast_consistency") return selectGroups(want);
   const counted = measure(want);
-  const ofReplies = (want.subject || counted.perReply) && !want.flipped; // a flip belongs to a pair
+  const ofReplies = (want.subject || counted.perReply || data.subjects?.length === 1) && !want.flipped; // a flip belongs to a pair
   const entries = (ofReplies ? replyEntries(want) : pairEntries(want)).filter((entry) => counted.keeps(entry) && passesFilters(entry, want));
   return { ...counted, entries, unit: ofReplies ? ["reply", "replies"] : ["pair", "pairs"] };
 }
