@@ -65,7 +65,7 @@ func (t *Tuning) Fixtures(stage Stage) (ids []string) {
 
 // DropBest removes the winner of a tuned run, for the next reports to name anew.
 func (w *Writer) DropBest() error {
-	if m, err := ReadManifest(w.Dir); err != nil || !m.Tuned() {
+	if m, _ := ReadManifest(w.Dir); !m.Tuned() { // a new folder has no manifest yet
 		return nil // a file of that name is the user's
 	}
 	if err := os.Remove(filepath.Join(w.Dir, BestFile)); !errors.Is(err, fs.ErrNotExist) {

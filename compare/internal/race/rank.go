@@ -77,7 +77,8 @@ func (m measure) losses(s *runs.Source, model string) map[string]loss {
 			sum, n = sum+c.Sum, n+c.N
 		}
 		for _, c := range clusters {
-			squares += math.Pow(c.Sum-sum/n*c.N, 2)
+			residual := c.Sum - sum/n*c.N
+			squares += residual * residual
 		}
 		if n > 0 {
 			all[draft] = loss{float64(2*m.worse-1) * sum / n, max(squares/(n*n), leastNoise*leastNoise)}
