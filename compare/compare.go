@@ -2,7 +2,7 @@
 // and gate decisions, and makes every judgement that a report tells.
 //
 // The work lies under internal: runs reads the folders, matchup pairs their
-// tables, tally counts, conclude, recommend, race, warn and gate judge, and browse and sample
+// tables, tally counts, conclude, recommend, race, settle, warn and gate judge, and browse and sample
 // fetch pairs of replies.
 package compare
 

@@ -8,6 +8,7 @@ import (
 	"rulediff/compare/internal/matchup"
 	"rulediff/compare/internal/recommend"
 	"rulediff/compare/internal/runs"
+	"rulediff/compare/internal/settle"
 	"rulediff/compare/internal/tally"
 	"rulediff/compare/internal/warn"
 )
@@ -21,6 +22,7 @@ func measure(sources []*runs.Source, matchups []matchup.Matchup, gates []gate.Ga
 	shared := runs.SharedFixtures(sources)
 	for i, s := range sources {
 		run := s.Describe()
+		run.Stop = settle.Stop(s, maxCost)
 		result.Runs = append(result.Runs, run)
 		result.Calls = result.Calls.Plus(run.Calls)
 		warnings.OfRun(s, run.Calls)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -108,6 +109,23 @@ func TestAFailedCallHoldsUpNoRoundAndIsAllThatAResumeAsks(t *testing.T) {
 	}
 	mended.Store(true)
 	complete(t, Options{Out: opts.Out, Planners: opts.Planners}, 2)
+}
+
+func TestARoundSendsAPromptsSeedsTogether(t *testing.T) {
+	server := obedientServer(t)
+	opts := sweepOn(t, server)
+	opts.Seeds, opts.Concurrency, opts.Until = 10, 1, "all"
+	opts.Planners = map[string]Planner{"all": func(s Standing) (Step, error) {
+		if asked := len(s.Manifest.Rounds.Asked); asked < 4 {
+			return Step{Next: []Round{{Seeds: []int{2, 4, 7, 10}[asked]}}}, nil
+		}
+		return Step{Ended: "all"}, nil
+	}}
+	complete(t, opts, 60)
+	sameAs := func(a, b llmtest.Call) bool { return a.Prompt() == b.Prompt() && a.System() == b.System() }
+	if read := len(slices.CompactFunc(asked(server), sameAs)); read != 6*4 {
+		t.Errorf("6 prompts in 4 rounds were sent in %d stretches", read)
+	}
 }
 
 func TestRoundsThatAreRefused(t *testing.T) {

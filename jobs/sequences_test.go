@@ -29,7 +29,7 @@ func TestAnySequenceOfCommands(t *testing.T) {
 	for seed := range uint64(*sequences) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := newWorld(t, seed)
-			steps := []func(){w.extend, w.extend, w.extend, w.resume, w.judge, w.review, w.correct, w.loseLabels, w.merge}
+			steps := []func(){w.extend, w.extend, w.extend, w.resume, w.judge, w.review, w.correct, w.loseLabels, w.merge, w.settle}
 			w.resume()
 			for range 10 {
 				w.check()
@@ -150,13 +150,28 @@ func (w *world) run(name string, opts Options) {
 				opts.Shard = fmt.Sprintf("%d/%d", i, len(w.dirs))
 			}
 		}
-		opts.Out, opts.Stop = w.dirs[i], stop
+		opts.Out, opts.Stop, opts.Planners = w.dirs[i], stop, map[string]Planner{compare.UntilSettled: untilSettled}
 		_, err := Run(w.Context(), opts)
 		return err
 	})
 }
 
 func (w *world) resume() { w.run("resume", Options{}) }
+
+func untilSettled(run Standing) (Step, error) {
+	seeds, _, reason, err := compare.NextSeeds(run.Dir)
+	if reason != "" {
+		return Step{Ended: string(reason)}, err
+	}
+	return Step{Next: []Round{{Seeds: seeds}}}, err
+}
+
+// settle raises the seeds, and leaves it to the planner how many are asked.
+func (w *world) settle() {
+	w.merge()
+	w.wanted.Seeds += 4
+	w.run("until settled", Options{Until: compare.UntilSettled, Seeds: w.wanted.Seeds})
+}
 
 func (w *world) extend() {
 	all := &w.wanted
@@ -252,8 +267,10 @@ func (w *world) whole() string {
 	return mergeInto(w.T, w.TempDir(), w.dirs...).Dir
 }
 
-func (w *world) cleanRun() string {
+// cleanRun asks every prompt with as many seeds.
+func (w *world) cleanRun(seeds int) string {
 	opts := w.wanted
+	opts.Seeds = seeds
 	opts.Out, opts.Concurrency = w.TempDir(), 8
 	_, err := Run(w.Context(), opts)
 	must(w, err)
@@ -274,7 +291,11 @@ func (w *world) check() {
 		}
 		return
 	}
-	want, err := compare.Runs([]string{w.cleanRun()}, compare.Options{})
+	seeds := w.wanted.Seeds
+	if got.Runs[0].Stop != nil {
+		seeds = got.Runs[0].Seeds
+	}
+	want, err := compare.Runs([]string{w.cleanRun(seeds)}, compare.Options{})
 	must(w, err)
 	for name, figures := range map[string][2]any{
 		"calls": {got.Calls, want.Calls}, "rates": {got.Rates, want.Rates}, "effects": {got.Effects, want.Effects},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rulediff/compare"
 	"rulediff/fixtures"
 	"rulediff/internal/textfile"
 	"rulediff/internal/tune"
@@ -27,6 +28,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("tools", "a JSON or YAML `FILE` of tools to offer with every fixture; none is ever run"),
 		listFlag("pushback", "the user's next turn, a `TEXT` sent after each reply that passed"),
 		textFlag("seeds", "ask with the seeds 1 to `N` (default: 10)"),
+		textFlag("until", "stop at this `POINT`: settled, once more seeds are unlikely to change the decision, or done (the default)"),
 		listFlag("guard", "add guarded arms by `MODE`: filter, route, both, flag, both-flag, agree[=T] or all[=T]"),
 		listFlag("host", "`URL` of a server (default: OLLAMA_HOST, then Ollama's own)"),
 		textFlag("api", "the server's `PROTOCOL`: ollama (the default), openai or systemone"),
@@ -131,6 +133,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		Hosts: s["host"].values, API: s.one("api"), Sampling: s["option"].values, Think: s.one("think"),
 		Judge: s.one("judge"), JudgeHost: s.one("judge-host"), JudgeAPI: s.one("judge-api"),
 		Vary: s["vary"].values, RulePart: s.one("rule-part"), Pushback: s["pushback"].values,
+		Until: s.one("until"), Planners: map[string]jobs.Planner{compare.UntilSettled: untilSettled},
 		Version: buildVersion(),
 	}
 	var errs [8]error

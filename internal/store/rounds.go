@@ -38,5 +38,11 @@ func (a Round) Equal(b Round) bool {
 // Partial reports whether only the calls of the run's rounds are planned.
 func (m *Manifest) Partial() bool { return m.Rounds != nil && !m.Rounds.FilledIn }
 
+// UntilSettled names the planner that gives every prompt more seeds while they could change a headline.
+const UntilSettled = "settled"
+
+// UntilSettled reports whether that planner chooses the run's calls.
+func (m *Manifest) UntilSettled() bool { return m.Partial() && m.Rounds.Until == UntilSettled }
+
 // Undecided reports whether the run's planner may still add calls.
 func (m *Manifest) Undecided() bool { return m.Partial() && m.Rounds.Ended == "" }

@@ -21,6 +21,8 @@ type Run struct {
 	Fixtures  int       `json:"fixtures"`
 	Clusters  int       `json:"clusters"`
 	Shard     string    `json:"shard,omitempty"`
+	Until     string    `json:"until,omitempty"` // the planner that chooses its calls
+	Stop      *Stop     `json:"stop,omitempty"`  // set once a run until settled has ended
 	Calls     Calls     `json:"calls"`
 	Looks     int       `json:"looks"` // the sizes at which it has been reported, this one included
 	LimitFlag string    `json:"-"`     // the flag of `run` that asks for a higher token limit

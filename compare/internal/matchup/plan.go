@@ -38,15 +38,23 @@ func Plan(sources []*runs.Source, chosen Against) ([]*runs.Source, []Matchup, er
 			return nil, nil, runs.InputErrorf("%s and %s have no fixture in common, so there is nothing to pair; "+
 				"a fixture pairs only if its question and its labels are the same", first.Dir, s.Dir)
 		}
-		for _, t := range s.Tables {
-			for _, reference := range references(t, first, chosen) {
-				if reference != nil && reference != t {
-					matchups = append(matchups, Between(t, reference))
-				}
+		matchups = append(matchups, of(s, first, chosen)...)
+	}
+	return sources, matchups, nil
+}
+
+// Within lists the matchups of a report on that run alone.
+func Within(s *runs.Source) []Matchup { return of(s, s, Against{}) }
+
+func of(s, first *runs.Source, chosen Against) (matchups []Matchup) {
+	for _, t := range s.Tables {
+		for _, reference := range references(t, first, chosen) {
+			if reference != nil && reference != t {
+				matchups = append(matchups, Between(t, reference))
 			}
 		}
 	}
-	return sources, matchups, nil
+	return matchups
 }
 
 // references lists the tables that t is set against, with nil for one that no run has.

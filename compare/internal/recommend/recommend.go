@@ -95,13 +95,16 @@ func stand(o *figures.Option, c Candidate, r *figures.Recommendation) {
 
 var standings = []figures.Standing{figures.Qualifies, figures.IsReference, figures.CostUnknown, figures.TooCostly, figures.Unproven, figures.NoBetter}
 
+// RankedBy lists the metrics that order the options; a later one breaks a tie.
+var RankedBy = []figures.Metric{figures.Fabrication, figures.Accuracy, figures.RightAnswer}
+
 // byPromise puts the least fabrication first, but of those that cost too much the cheapest.
 func byPromise(a, b figures.Option) int {
 	order := slices.Index(standings, a.Standing) - slices.Index(standings, b.Standing)
 	if order == 0 && a.Standing == figures.TooCostly {
 		order = cmp.Compare(*a.Cost, *b.Cost)
 	}
-	for _, metric := range []figures.Metric{figures.Fabrication, figures.Accuracy, figures.RightAnswer} {
+	for _, metric := range RankedBy {
 		first, _ := cmp.Or(a.Effect(metric), &figures.Effect{}).Loss()
 		second, _ := cmp.Or(b.Effect(metric), &figures.Effect{}).Loss()
 		order = cmp.Or(order, cmp.Compare(first, second))

@@ -18,6 +18,9 @@ func (s *Source) Describe() figures.Run {
 		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1, Rest: m.Rest,
 		LimitFlag: m.LimitFlag(),
 	}
+	if m.Partial() {
+		run.Until = m.Rounds.Until
+	}
 	for _, model := range m.Models {
 		run.Models = append(run.Models, figures.Model{
 			Name: model.Name, Digest: model.Digest, System: model.System, Options: model.Options, Think: model.Think, Base: model.Base, Variant: model.Variant,

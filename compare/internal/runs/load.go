@@ -29,8 +29,9 @@ func InputErrorf(format string, args ...any) error {
 type Source struct {
 	*suite.Suite
 	Name, Dir string
-	Label     string // what rows call the run: its name, or "" where it is alone
-	Manifest  store.Manifest
+	Label     string         // what rows call the run: its name, or "" where it is alone
+	Manifest  store.Manifest // in a run until settled, its Seeds are those planned so far
+	MostSeeds int
 	Stored    *store.Run    // nil once scanned
 	Tuning    *store.Tuning // nil unless the run is a race of drafts
 	Part      Part
@@ -73,6 +74,12 @@ func New(stored *store.Run, name string, among bool, part Part) (s *Source, err 
 	}
 	s.fixtures = s.fixturesOfPart(stored.Fixtures)
 	s.Suite, s.Guard = suite.New(s.fixtures, among), verdicts.GuardVersion(stored)
+	if s.MostSeeds = s.Manifest.Seeds; s.Manifest.UntilSettled() {
+		s.Manifest.Seeds = 0
+		for _, round := range s.Manifest.Rounds.Asked {
+			s.Manifest.Seeds = max(s.Manifest.Seeds, min(round.Seeds, s.MostSeeds))
+		}
+	}
 	if among {
 		s.Label = name
 	}
@@ -98,6 +105,23 @@ func (s *Source) KeepOnlyCells() {
 	for _, t := range s.Tables {
 		t.Spent = nil
 	}
+}
+
+// HighestSeed is 0 for a run without replies.
+func (s *Source) HighestSeed() (highest int) {
+	for _, t := range s.Tables {
+		for _, cells := range t.Cells {
+			if len(cells) > 0 {
+				highest = max(highest, int(cells[len(cells)-1].Seed))
+			}
+		}
+	}
+	return highest
+}
+
+// LookedEarly reports whether the run's planner had, or has, the chance to end it on a finding before its last seed.
+func (s *Source) LookedEarly() bool {
+	return s.Manifest.UntilSettled() && (len(s.Manifest.Rounds.Asked) > 1 || s.Manifest.Seeds < s.MostSeeds)
 }
 
 // Table is nil for a model or an arm that the run lacks.

@@ -13,6 +13,7 @@ import (
 	"rulediff/compare/internal/trait"
 	"rulediff/internal/arm"
 	"rulediff/internal/grade"
+	"rulediff/internal/guard"
 	"rulediff/internal/store"
 )
 
@@ -165,6 +166,16 @@ func (t *Table) GradedTogether(members []int) iter.Seq[[]*Cell] {
 
 func AllPassed(replies []*Cell) bool {
 	return !slices.ContainsFunc(replies, func(c *Cell) bool { return !c.Has(trait.Passed) })
+}
+
+// SeedsPerVerdict counts the seeds whose replies may go into one verdict: more than one where a guard takes samples.
+func (t *Table) SeedsPerVerdict() int {
+	if t.Way.Guard != "" {
+		if agreement, weighs := guard.Must(t.Way.Guard).Agreement(); weighs {
+			return 1 + agreement.Samples
+		}
+	}
+	return 1
 }
 
 // Title names the table in a sentence.

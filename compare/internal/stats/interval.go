@@ -4,6 +4,7 @@ package stats
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -90,6 +91,9 @@ func EffectiveClusters(clusters []Cluster) float64 {
 	return n * n / squares
 }
 
+// smallQuantiles keeps the slow results of tQuantile, since a suite needs the same few again and again.
+var smallQuantiles sync.Map
+
 // tQuantile is the 97.5% point of Student's t.
 func tQuantile(df float64) float64 {
 	if df >= 30 { // the series is good to 1e-7 here, and far quicker
@@ -100,8 +104,13 @@ func tQuantile(df float64) float64 {
 		const d = ((((79*z2+776)*z2+1482)*z2-1920)*z2 - 945) / 92160
 		return z * (1 + (a+(b+(c+d/df)/df)/df)/df)
 	}
+	if t, found := smallQuantiles.Load(df); found {
+		return t.(float64)
+	}
 	x := mathext.InvRegIncBeta(df/2, 0.5, Alpha)
-	return math.Sqrt(df * (1 - x) / x)
+	t := math.Sqrt(df * (1 - x) / x)
+	smallQuantiles.Store(df, t)
+	return t
 }
 
 // Wilson is the score interval of k successes in n > 0 independent trials.

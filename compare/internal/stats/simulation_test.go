@@ -6,9 +6,20 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"rulediff/compare/internal/stats/statstest"
 )
 
 var full = flag.Bool("full", false, "simulate the whole grid, and log the tables of docs/statistics.md")
+
+type world = statstest.World
+
+func pick(quick, whole int) int {
+	if *full {
+		return whole
+	}
+	return quick
+}
 
 // A score sums up one setting's intervals.
 type score struct {
@@ -83,7 +94,7 @@ func (s *summary) judge(t *testing.T, w world, got score) {
 	if got.null {
 		s.falseFindings = max(s.falseFindings, found)
 	}
-	if w.sizes == "equal" {
+	if w.Sizes == "equal" {
 		s.width, s.floorWidth = s.width+got.width/got.n, s.floorWidth+got.floorWidth/got.n
 	}
 	s.settings, s.coverage = s.settings+1, s.coverage+coverage
@@ -103,14 +114,14 @@ func (s *summary) log(t *testing.T) {
 
 func TestSimulatedRates(t *testing.T) {
 	var all summary
-	for _, w := range worlds(pick(31, 1), 0) {
+	for _, w := range statstest.Worlds(pick(31, 1), 0) {
 		var got score
-		clusters := make([]Cluster, w.clusters)
+		clusters := make([]Cluster, w.Clusters)
 		simulate(func() {
 			for i := range clusters {
-				clusters[i] = Cluster{w.binomial(w.size(i), w.clusterRate()), float64(w.size(i))}
+				clusters[i] = Cluster{w.Binomial(w.Size(i), w.ClusterRate()), float64(w.Size(i))}
 			}
-			got.add(Rate(clusters), w.rate)
+			got.add(Rate(clusters), w.Rate)
 			got.floorWidth += plainWidth(clusters, 0, 1)
 		}, &got)
 		all.judge(t, w, got)
@@ -118,27 +129,27 @@ func TestSimulatedRates(t *testing.T) {
 	all.log(t)
 }
 
-func (w world) differences(r rule, clusters []Cluster) {
+func differences(w world, r statstest.Rule, clusters []Cluster) {
 	for i := range clusters {
-		n, without := w.size(i), w.clusterRate()
-		clusters[i] = Cluster{w.binomial(n, r.rate(w, without)) - w.binomial(n, without), float64(n)}
+		n, without := w.Size(i), w.ClusterRate()
+		clusters[i] = Cluster{w.Binomial(n, r.Rate(w, without)) - w.Binomial(n, without), float64(n)}
 	}
 }
 
 func TestSimulatedEffects(t *testing.T) {
-	for i, r := range rules {
-		t.Run(r.name, func(t *testing.T) {
+	for i, r := range statstest.Rules {
+		t.Run(r.Name, func(t *testing.T) {
 			var all summary
-			for _, w := range worlds(pick(83, len(rules)), i) {
-				got := score{null: r.delta(1) == 0}
-				clusters := make([]Cluster, w.clusters)
+			for _, w := range statstest.Worlds(pick(83, len(statstest.Rules)), i) {
+				got := score{null: r.Delta(1) == 0}
+				clusters := make([]Cluster, w.Clusters)
 				simulate(func() {
-					w.differences(r, clusters)
+					differences(w, r, clusters)
 					effect := estimate(clusters, -1, 1)
 					if effect.Lo > 0 || effect.Hi < 0 { // only then can the slow test matter
 						effect, _ = Effect(clusters)
 					}
-					got.add(effect, r.delta(w.rate))
+					got.add(effect, r.Delta(w.Rate))
 					got.floorWidth += plainWidth(clusters, -1, 1)
 				}, &got)
 				all.judge(t, w, got)
@@ -164,26 +175,26 @@ var graders = []grader{
 }
 
 // grade draws one cluster's replies and verdicts, and labels each with the given chance.
-func (w world) grade(g grader, n int, rate, chance float64) (predicted float64, labels Cluster) {
+func grade(w world, g grader, n int, rate, chance float64) (predicted float64, labels Cluster) {
 	misses, invents := g.misses, g.invents
 	if g.byCluster {
-		misses, invents = w.binomial(1, misses), w.binomial(1, invents)
+		misses, invents = w.Binomial(1, misses), w.Binomial(1, invents)
 	}
-	faults := w.binomial(n, rate)
-	missed, invented := w.binomial(int(faults), misses), w.binomial(n-int(faults), invents)
-	up, down := w.binomial(int(missed), chance), w.binomial(int(invented), chance)
-	return faults - missed + invented, Cluster{up - down, up + down + w.binomial(n-int(missed+invented), chance)}
+	faults := w.Binomial(n, rate)
+	missed, invented := w.Binomial(int(faults), misses), w.Binomial(n-int(faults), invents)
+	up, down := w.Binomial(int(missed), chance), w.Binomial(int(invented), chance)
+	return faults - missed + invented, Cluster{up - down, up + down + w.Binomial(n-int(missed+invented), chance)}
 }
 
 func TestSimulatedCorrections(t *testing.T) {
 	for from, g := range graders {
 		t.Run(g.name, func(t *testing.T) {
 			var rates, effects summary
-			for i, w := range worlds(pick(83, 11), from) {
-				if w.clusters == 200 && w.seeds > 1 { // slow, and the easiest case
+			for i, w := range statstest.Worlds(pick(83, 11), from) {
+				if w.Clusters == 200 && w.Seeds > 1 { // slow, and the easiest case
 					continue
 				}
-				rate, effect := w.corrections(g, []float64{5, 20, 50, 200}[i%4], rules[3*(i/4%2)])
+				rate, effect := corrections(w, g, []float64{5, 20, 50, 200}[i%4], statstest.Rules[3*(i/4%2)])
 				rates.judge(t, w, rate)
 				effects.judge(t, w, effect)
 			}
@@ -194,28 +205,28 @@ func TestSimulatedCorrections(t *testing.T) {
 }
 
 // corrections lets the grader err in the rule's arm alone, which biases the effect.
-func (w world) corrections(g grader, labels float64, r rule) (rate, effect score) {
+func corrections(w world, g grader, labels float64, r statstest.Rule) (rate, effect score) {
 	replies := 0
-	for i := range w.clusters {
-		replies += w.size(i)
+	for i := range w.Clusters {
+		replies += w.Size(i)
 	}
 	chance := min(1, labels/float64(replies))
-	predicted, differences := make([]Cluster, w.clusters), make([]Cluster, w.clusters)
-	subject, reference := make(Labels, w.clusters), make(Labels, w.clusters)
-	effect.null = r.delta(1) == 0
+	predicted, differences := make([]Cluster, w.Clusters), make([]Cluster, w.Clusters)
+	subject, reference := make(Labels, w.Clusters), make(Labels, w.Clusters)
+	effect.null = r.Delta(1) == 0
 	simulate(func() {
 		for i := range predicted {
-			n, without := w.size(i), w.clusterRate()
+			n, without := w.Size(i), w.ClusterRate()
 			var with, base float64
-			with, subject[i] = w.grade(g, n, r.rate(w, without), chance)
-			base, reference[i] = w.grade(graders[0], n, without, chance)
+			with, subject[i] = grade(w, g, n, r.Rate(w, without), chance)
+			base, reference[i] = grade(w, graders[0], n, without, chance)
 			predicted[i], differences[i] = Cluster{with, float64(n)}, Cluster{with - base, float64(n)}
 		}
 		_, own, _ := totals(subject)
 		_, others, _ := totals(reference)
 		if own > 0 && others > 0 {
-			rate.add(CorrectedRate(predicted, subject), w.rate+r.delta(w.rate))
-			effect.add(CorrectedEffect(differences, subject, reference), r.delta(w.rate))
+			rate.add(CorrectedRate(predicted, subject), w.Rate+r.Delta(w.Rate))
+			effect.add(CorrectedEffect(differences, subject, reference), r.Delta(w.Rate))
 		}
 	}, &rate, &effect)
 	return rate, effect
@@ -230,21 +241,21 @@ func holds(e Estimate, truth float64) float64 {
 
 func TestDetectableEffectsAreFound(t *testing.T) {
 	for _, size := range [][2]int{{8, 10}, {20, 1}, {20, 10}, {60, 5}, {200, 1}} {
-		w := world{Rand: rand.New(rand.NewPCG(2, 2)), clusters: size[0], seeds: size[1], sizes: "equal", clustering: 0.5}
+		w := world{Rand: rand.New(rand.NewPCG(2, 2)), Clusters: size[0], Seeds: size[1], Sizes: "equal", Clustering: 0.5}
 		var found bool
-		if w.rate, found = Detectable(w.clusters, w.seeds); !found {
+		if w.Rate, found = Detectable(w.Clusters, w.Seeds); !found {
 			t.Fatalf("%v: nothing is detectable", w)
 		}
 		var got score
-		clusters, noise := make([]Cluster, w.clusters), min(1, 0.2/(1-w.rate))
+		clusters, noise := make([]Cluster, w.Clusters), min(1, 0.2/(1-w.Rate))
 		for range 400 {
 			for i := range clusters {
-				turned := w.binomial(w.seeds, w.clusterRate())
-				byChance := w.binomial(w.seeds-int(turned), noise)
-				clusters[i] = Cluster{turned + 2*w.binomial(int(byChance), 0.5) - byChance, float64(w.seeds)}
+				turned := w.Binomial(w.Seeds, w.ClusterRate())
+				byChance := w.Binomial(w.Seeds-int(turned), noise)
+				clusters[i] = Cluster{turned + 2*w.Binomial(int(byChance), 0.5) - byChance, float64(w.Seeds)}
 			}
 			effect, _ := Effect(clusters)
-			got.add(effect, w.rate)
+			got.add(effect, w.Rate)
 		}
 		power := got.found / got.n
 		t.Logf("%v: power %.2f", w, power)

@@ -22,7 +22,11 @@ func doubt(m matchup.Matchup, g suite.Group, effect *figures.Effect) {
 		effect.Finding, effect.Doubts.Ungraded = figures.Unclear, true
 	}
 	effect.Doubts.Unsure = m.Own.Unsure+m.Other.Unsure > 0 && turnsOnUnsure(m, g, effect)
-	effect.Doubts.Looks = effect.Finding != figures.Unclear && effect.PAdjusted*float64(m.Looks()) > stats.Alpha
+	alpha := stats.Alpha
+	if m.Own.Source.LookedEarly() || m.Other.Source.LookedEarly() {
+		alpha -= stats.EarlyAlpha
+	}
+	effect.Doubts.Looks = effect.Finding != figures.Unclear && effect.PAdjusted*float64(m.Looks()) > alpha
 }
 
 // worstCase is nil unless one side is ungraded in clearly more pairs than the other.

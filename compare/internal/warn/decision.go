@@ -21,7 +21,7 @@ var decisive = []figures.WarningKind{
 func (l *List) OfDoubts(matchups []matchup.Matchup, effects [][]figures.Effect) {
 	if where, m := doubted(matchups, effects, func(d figures.Doubts) bool { return d.Ungraded }); where != "" {
 		l.add(figures.WarnOverturned, "What looks like a benefit may only be replies that went ungraded, so there is no finding on %s. "+
-			"If they were cut off, `rulediff run --out %s %s` asks them with a higher limit.", where, folder(m.Own.Source), m.Own.Source.Manifest.LimitFlag())
+			"If they were cut off, `rulediff run --out %s %s` asks them with a higher limit.", where, folder(m.Own.Source)+until(m.Own.Source), m.Own.Source.Manifest.LimitFlag())
 	}
 	if where, m := doubted(matchups, effects, func(d figures.Doubts) bool { return d.Unsure }); where != "" {
 		l.add(figures.WarnUnsure, "Verdicts that the grader is unsure of could change the finding on %s. "+
@@ -32,12 +32,24 @@ func (l *List) OfDoubts(matchups []matchup.Matchup, effects [][]figures.Effect) 
 			"Test that arm alone on new fixtures.", where)
 	}
 	if where, m := doubted(matchups, effects, func(d figures.Doubts) bool { return d.Looks }); where != "" {
-		l.add(figures.WarnLooks, "The run has had %d looks, growing after each, and each was a chance for a fluke. "+
-			"The finding on %s is too marginal for that; confirm it on new fixtures, in a new folder.", m.Looks(), where)
+		looks := fmt.Sprintf("The run has had %d looks, growing after each", m.Looks())
+		if m.Looks() == 1 {
+			looks = "The run had a look after each round"
+		}
+		l.add(figures.WarnLooks, "%s, and each was a chance for a fluke. "+
+			"The finding on %s is too marginal for that; confirm it on new fixtures, in a new folder.", looks, where)
 	}
 }
 
 func folder(s *runs.Source) string { return plain.ShellWord(s.Dir) }
+
+// until is the flag that keeps a run from filling in what it left out.
+func until(s *runs.Source) string {
+	if s.Manifest.UntilSettled() {
+		return " --until " + s.Manifest.Rounds.Until
+	}
+	return ""
+}
 
 // doubted names the first few effects that have a doubt, and gives the matchup of the first.
 func doubted(matchups []matchup.Matchup, effects [][]figures.Effect, has func(figures.Doubts) bool) (where string, first matchup.Matchup) {

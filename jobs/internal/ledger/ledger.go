@@ -101,7 +101,11 @@ func (l *Ledger) Set(call schedule.Call, to State) {
 // Without retry, it is only those that have no row.
 func (l *Ledger) Work(d *definition.Definition, retry bool) schedule.Work {
 	wanted := func(call schedule.Call) bool { return l.At(call) == Missing || retry && l.At(call).wanted() }
-	return schedule.Work{Models: l.models, Arms: l.arms, Seeds: l.seeds, Fixtures: d.Fixtures, Stages: d.Loads(), Wanted: wanted}
+	work := schedule.Work{Models: l.models, Arms: l.arms, Seeds: l.seeds, Fixtures: d.Fixtures, Stages: d.Loads(), Wanted: wanted}
+	if d.Partial() {
+		work.After, work.Seeds = l.seedsOf(wanted)
+	}
+	return work
 }
 
 // Stored yields the calls that have a row.

@@ -58,3 +58,14 @@ func (l *Ledger) PlannedByArm(d *definition.Definition) map[string]map[string]in
 	}
 	return planned
 }
+
+// seedsOf gives the seed before the first wanted one, and the last.
+func (l *Ledger) seedsOf(wanted func(schedule.Call) bool) (after, last int) {
+	after = l.seeds
+	for i := range l.states {
+		if call := l.callAt(i); wanted(call) {
+			after, last = min(after, call.Seed-1), max(last, call.Seed)
+		}
+	}
+	return min(after, last), last
+}

@@ -21,6 +21,7 @@ type Call struct {
 // Work is the calls of a sweep.
 type Work struct {
 	Models, Arms, Seeds int
+	After               int // no seed up to this one is wanted, so the rounds share out the later ones
 	Fixtures            []fixtures.Fixture
 	// Stages, if set, holds a number for each model. A host begins no model
 	// while one with a lower number has calls waiting.
@@ -87,7 +88,7 @@ type cursor struct {
 func (c *cursor) take() []Job {
 	block := c.ahead
 	c.ahead = nil
-	for last := rounds(c.work.Seeds); c.round < last; c.round, c.position = c.round+1, 0 {
+	for last := rounds(c.work.Seeds - c.work.After); c.round < last; c.round, c.position = c.round+1, 0 {
 		for c.position < len(c.order) {
 			c.ahead = c.block()
 			c.position++
@@ -101,14 +102,15 @@ func (c *cursor) take() []Job {
 
 func (c *cursor) block() []Job {
 	var block []Job
-	seeds, parts := c.work.Seeds, rounds(c.work.Seeds)
+	after, seeds := c.work.After, c.work.Seeds-c.work.After
+	parts := rounds(seeds)
 	for arm := range c.work.Arms {
 		// Starting with the arm that the last block ended with keeps its system
 		// prompt in the server's cache.
 		if c.position%2 == 1 {
 			arm = c.work.Arms - 1 - arm
 		}
-		for seed := c.round*seeds/parts + 1; seed <= (c.round+1)*seeds/parts; seed++ {
+		for seed := after + c.round*seeds/parts + 1; seed <= after+(c.round+1)*seeds/parts; seed++ {
 			if call := (Call{c.model, c.order[c.position], arm, seed}); c.work.Wanted(call) {
 				block = append(block, Job{Call: call, Round: c.round})
 			}

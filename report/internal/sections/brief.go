@@ -28,7 +28,7 @@ func Brief(v *view.View, room int) []doc.Section {
 			others = append(others, doc.Say(headline(v, v.Trade(c, compare.All))))
 		}
 	}
-	head.Add(shortened(others, room/3+1), untold(v))
+	head.Add(shortened(others, room/3+1), untold(v), stops(v))
 
 	failedFirst := slices.Clone(v.Gates)
 	slices.SortStableFunc(failedFirst, func(a, b compare.Gate) int { return order(!a.Passed, !b.Passed) })

@@ -40,7 +40,7 @@ func decision(v *view.View) []doc.Block {
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There are no replies to report on.")))}
 	case r != nil && len(v.Subjects) == 1:
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There is nothing to compare."), " This is one model's baseline alone.")), doc.Commands{
-			Lead: doc.Say("To test a rule against these replies:"), Lines: []string{"rulediff run --out " + folderOf(v, r.Subject) + " --rule NEW.txt"},
+			Lead: doc.Say("To test a rule against these replies:"), Lines: []string{runAgain(v, r.Subject) + " --rule NEW.txt"},
 		}}
 	case r == nil || r.Contender() == nil || r.Contender().Effects == nil:
 		return []doc.Block{doc.Paragraph(doc.Say(doc.Styled(doc.Strong, "There is nothing to compare."),
@@ -129,8 +129,10 @@ func shift(v *view.View, effect *compare.Effect) doc.Line {
 	return doc.Say(rate(effect.Reference(), effect.AgainstRate), doc.Span{Text: " → ", Link: pairs}, rate(effect.Subject, effect.Rate))
 }
 
+func inPoints(fraction float64) string { return fmt.Sprintf("%g", math.Round(fraction*1000)/10) }
+
 func points(fraction float64) string {
-	size := fmt.Sprintf("%g", math.Round(fraction*1000)/10)
+	size := inPoints(fraction)
 	if size == "1" {
 		return "1 point"
 	}

@@ -24,8 +24,7 @@ func folderOf(v *view.View, s compare.Subject) string {
 
 // nextStep gives the commands that deploy the recommendation, or the cheapest that could settle it.
 func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string) {
-	r, dir := v.Recommendation, folderOf(v, o.Subject)
-	run := "rulediff run --out " + dir
+	r, run := v.Recommendation, runAgain(v, o.Subject)
 	another, isTuned := run+" --rule NEW.txt", v.RunOf(o.Subject).Race != nil
 	if isTuned {
 		served, _ := servedAs(v, o.Subject)
@@ -49,11 +48,11 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 		if loss, _ := o.Effect(advice.Metric).Loss(); o.Standing != compare.Unproven || loss >= 0 || advice.More == "nothing" {
 			continue
 		}
-		more := " --fixtures MORE.csv"
-		if advice.More == "seeds" {
-			more = " --seeds " + strconv.Itoa(advice.Seeds)
+		more := run + " --fixtures MORE.csv"
+		if advice.More == "seeds" { // all of them, since a run until settled could stop as early again
+			more = "rulediff run --out " + folderOf(v, o.Subject) + " --seeds " + strconv.Itoa(advice.Seeds)
 		}
-		return doc.Say(settling(&advice), " Add them in one step, since each look is a chance for a fluke:"), []string{run + more}
+		return doc.Say(settling(&advice), " Add them in one step, since each look is a chance for a fluke:"), []string{more}
 	}
 	if len(v.RunOf(o.Subject).Rules) == 0 {
 		return doc.Say("To test a rule against these replies:"), []string{run + " --rule NEW.txt"}
@@ -78,7 +77,9 @@ func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead d
 	case compare.WarnShard:
 		return doc.Say("Join the shards first:"), []string{"rulediff merge SHARD... --out FOLDER"}
 	case compare.WarnUnfinished, compare.WarnFailedCalls:
-		return doc.Say("To finish it:"), eachRun("run --out", func(run compare.Run) bool { return run.Calls.Missing+run.Calls.Failed+run.Calls.Outdated > 0 })
+		return doc.Say("To finish it:"), eachRun("run --out", func(run compare.Run) bool {
+			return run.Calls.Missing+run.Calls.Failed+run.Calls.Outdated > 0 || run.Until == compare.UntilSettled && run.Stop == nil
+		})
 	case compare.WarnOldGrader:
 		return doc.Say("To grade the stored replies again:"), eachRun("grade", func(compare.Run) bool { return true })
 	case compare.WarnLowAgreement:
@@ -89,10 +90,10 @@ func remedy(v *view.View, o *compare.Option, caveat compare.WarningKind) (lead d
 		return doc.Say("To settle those verdicts, read them yourself or have a model judge them:"),
 			[]string{"rulediff review " + dir + " --unsure", "rulediff grade " + dir + " --judge MODEL"}
 	case compare.WarnOverturned:
-		return doc.Say("To ask the cut-off replies again, raise the token limit:"), []string{"rulediff run --out " + dir + " " + v.RunOf(o.Subject).LimitFlag}
+		return doc.Say("To ask the cut-off replies again, raise the token limit:"), []string{runAgain(v, o.Subject) + " " + v.RunOf(o.Subject).LimitFlag}
 	case compare.WarnFewClusters:
 		return doc.Say("A finding takes ", compare.FewestClusters, " independent questions of each kind, however many seeds run. To add some:"),
-			[]string{"rulediff run --out " + dir + " --fixtures MORE.csv"}
+			[]string{runAgain(v, o.Subject) + " --fixtures MORE.csv"}
 	}
 	save, flags := armFlags(v, o.Subject)
 	for _, rule := range v.RunOf(o.Subject).Rules {

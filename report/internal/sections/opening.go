@@ -25,7 +25,7 @@ func opening(v *view.View) doc.Section {
 			section.Add(story(v, comparison))
 		}
 	}
-	section.Add(untold(v), doc.Note(phrase.Sentences(extent(v, v.MaxNames), callCounts(v), incomplete(v))))
+	section.Add(untold(v), stops(v), doc.Note(phrase.Sentences(extent(v, v.MaxNames), callCounts(v), incomplete(v))))
 	return section
 }
 
