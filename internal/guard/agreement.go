@@ -34,7 +34,7 @@ func (a *Agreement) set(word string) (known bool, err error) {
 	}
 	threshold, err := strconv.ParseFloat(word, 64)
 	if err != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // a word that is no number is another kind of setting
 	}
 	if a.Threshold = threshold; !(threshold > 0 && threshold <= 1) {
 		return true, fmt.Errorf("the threshold must be over 0 and at most 1, such as %g", defaultThreshold)

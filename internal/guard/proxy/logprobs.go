@@ -32,7 +32,7 @@ func (p *proxy) spareLogprobs(response *http.Response, req *request) error {
 	if req.plainBody == nil || !slices.Contains(suspect, response.StatusCode) {
 		return nil
 	}
-	again, err := p.relay.Transport.RoundTrip(withBody(response.Request.Context(), response.Request, req.plainBody))
+	again, err := p.relay.Transport.RoundTrip(withBody(response.Request.Context(), response.Request, req.plainBody)) //nolint:bodyclose // it becomes the response
 	if err != nil {
 		return err
 	}

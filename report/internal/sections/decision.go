@@ -141,7 +141,7 @@ func points(fraction float64) string {
 
 func cost(r *compare.Recommendation, o *compare.Option) doc.Line {
 	if o.Cost == nil {
-		return doc.Say("No fixture expects an answer, so its cost is unknown.")
+		return doc.Say("No question that expects an answer has a graded pair, so its cost is unknown.")
 	}
 	line := doc.Say("That costs ", points(*o.Cost))
 	if *o.Cost <= 0 {

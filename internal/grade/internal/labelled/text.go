@@ -65,13 +65,14 @@ func ReadWritten(path string) ([]Reply, error) {
 			return json.Unmarshal([]byte(question), &f)
 		}
 		if heading, ok := strings.CutPrefix(line, "--- "); ok {
-			r, err := Reply{Fixture: f}, error(nil)
+			r := Reply{Fixture: f}
 			heading, truncated := strings.CutSuffix(heading, " truncated")
 			if truncated {
 				r.Status = "truncated"
 			}
 			r.ID = fmt.Sprintf("%s:%d", path, number)
-			r.Label, err = parseLabel(heading)
+			label, err := parseLabel(heading)
+			r.Label = label
 			all = append(all, r)
 			return err
 		}

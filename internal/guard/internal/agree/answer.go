@@ -117,7 +117,7 @@ func (a *Ask) runsOf(sentence []word) (runs []run) {
 			placed = false
 		}
 		if !a.tells(first) {
-			leads, stated = leads && !(a.given[first.term] && lexicon.IsKeyword(first.Word)), stated || isCopula(first)
+			leads, stated = leads && (!a.given[first.term] || !lexicon.IsKeyword(first.Word)), stated || isCopula(first)
 			continue
 		}
 		follows := func(class text.Class) bool {
