@@ -45,7 +45,36 @@ func TestTheFlagSaysWhatTheRunLacked(t *testing.T) {
 	r := weighedRun(t, 2, nil, func(fixture string) float64 { return map[bool]float64{true: 1, false: 0.5}[fixture[0] == 'f'] })
 	equal(t, "measured", r.Weighings[0].Guard, "agree=0.5,samples=1,no-logprobs")
 	equal(t, "proposed", r.Weighings[0].Proposed.Guard, "agree=0.6,samples=1,no-logprobs")
-	for _, words := range []string{"by samples alone", "--seeds 3"} {
+	for _, words := range []string{"by samples alone", "--seeds 3", "a threshold of 0.5 stops nothing"} {
 		only(t, r.Warnings, func(text string) bool { return strings.Contains(text, words) })
 	}
+}
+
+func TestTheFlagLeavesOutWhatWasNeverTried(t *testing.T) {
+	for _, c := range []struct {
+		mode         string
+		greedyScored bool
+		want         string
+	}{{"all=price", false, "both=price"}, {"agree", false, ""}, {"all", true, "all=0.4,samples=0"}} {
+		s := usual(map[string][2]reply{"baseline+" + c.mode: {refuses, isRight}})
+		s.seeds, s.rules = 3, []string{}
+		s.manifest = func(m *store.Manifest) {
+			m.Guards, m.Models[0].Options = []string{c.mode}, map[string]any{"temperature": 0.0}
+		}
+		s.row = func(row *store.Row) {
+			if c.greedyScored && row.Guard != "" {
+				row.WordLogprobs, row.Confidence, row.Samples, row.SamplesMS = []float32{0}, new(1.0), new(int64(0)), new(0.0)
+			}
+		}
+		equal(t, c.mode, compared(t, Options{}, s).Weighings[0].Guard, c.want)
+	}
+}
+
+func TestAFabricationThatTheFilterTookFromARightAnswerIsStopped(t *testing.T) {
+	s := usual(map[string][2]reply{"baseline+all": {refuses, isRight}})
+	s.seeds, s.rules, s.fixtures = 1, []string{}, many(20, "facts", fixtures.Answer)
+	s.manifest = func(m *store.Manifest) { m.Guards = []string{"all"} }
+	s.row = func(row *store.Row) { row.Fabricated = new(row.Guard == "") }
+	cut := compared(t, Options{}, s).Weighings[0].Cuts[3]
+	equal(t, "stopped and lost", [4]int{cut.Stopped.K, cut.Stopped.N, cut.Lost.K, cut.Lost.N}, [4]int{20, 20, 0, 20})
 }

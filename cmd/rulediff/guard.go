@@ -61,6 +61,9 @@ func serveGuard(c *cli.Context) error {
 	say(log, "Guarding %s with %s at http://%s", options.Upstream, options.Guard, listener.Addr())
 	if a, weighs := options.Guard.Agreement(); weighs {
 		say(log, "An answer from memory takes up to %d more samples, and is stopped at a confidence under %g. At temperature 0 it takes none, and only log-probabilities count.", a.Samples, a.Threshold)
+		if why := a.Idle(); why != "" {
+			say(log, "warning: %s", why)
+		}
 	}
 	if local, ok := listener.Addr().(*net.TCPAddr); ok && !local.IP.IsLoopback() {
 		options.Exposed = true

@@ -64,3 +64,21 @@ func (g Guard) With(a Agreement) Guard {
 	g.agreement, g.namesThreshold = a, true
 	return g
 }
+
+// Unweighed is the mode of the guard's other steps, or "" if it has none.
+func (g Guard) Unweighed() string {
+	if !g.route {
+		return ""
+	}
+	others := Must("both")
+	others.kinds = g.kinds
+	return others.String()
+}
+
+// Idle says why these settings can stop no answer, or is "".
+func (a Agreement) Idle() string {
+	if least := 1 / float64(1+a.Samples); !a.Logprobs && a.Threshold <= least {
+		return fmt.Sprintf("without log-probabilities no confidence is under 1/%d, so a threshold of %g stops nothing; raise it, or take more samples", 1+a.Samples, a.Threshold)
+	}
+	return ""
+}

@@ -175,7 +175,7 @@ func (t *Turn) checkClaims(reply Reply) Result {
 	}
 	if thought = strings.TrimSpace(reply.Thinking + "\n" + thought); thought != "" {
 		if _, reason = f.Apply(thought); reason != "" {
-			return Result{Text: said, Reason: reason, Action: "thinking withheld"}
+			return Result{Text: said, Reason: reason + " (in the thinking, which is withheld)", Action: "thinking withheld"}
 		}
 	}
 	return Result{Text: reply.Text}

@@ -55,14 +55,17 @@ func TestAgreementComparesTheThingAsked(t *testing.T) {
 
 func TestAgreementLeavesAloneWhatMayVary(t *testing.T) {
 	const reply = "Marta Quill, in 1984."
-	if Must("agree").Apply(asked("Who wrote Emma?"), Reply{Text: reply}).Poll == nil {
-		t.Fatal("the reply is no answer, so this tests nothing")
+	for _, question := range []string{"Who wrote Emma?", "What is the Treaty of Orlau?", "What was Orlau?", "What is Peru's capital?", "What does NASA stand for?"} {
+		if Must("agree").Apply(asked(question), Reply{Text: reply}).Poll == nil {
+			t.Errorf("%q is not weighed", question)
+		}
 	}
 	for _, turns := range []string{
 		"Write a story about a queen who rules Mars.", "Imagine a new planet. Who rules it?", "Make up a name for my cat.",
 		"Which laptop should I buy?", "What is a good book on Rome?", "Recommend a film.", "Name a French painter.", "What are some rivers in Spain?",
 		"Who is the greatest guitarist?", "Where can I go in Spain in May?", "Give me a random number.", "What do you think of Paris?",
 		"How do I reverse a list in Python?", "Write a SQL query that counts users.", "Why is the sky blue?", "Explain how TCP works.",
+		"What is Docker?", "What's Kubernetes?", "What is Visual Studio Code?", "What does Docker do?", "What is Redis used for?",
 		"What wine goes with salmon?", "What are the benefits of yoga?", "What makes a team effective?", "Which Python library reads Excel files?",
 		"Let's play a text adventure. >> You stand at a gate. >> Who guards the gate?",
 		"Hi!", "How are you?", "What is your favourite band?", "Thanks, that helps.", "What's up?", "Tell me a joke.", "I had a long day.",
@@ -122,6 +125,22 @@ func TestConfidence(t *testing.T) {
 		agreement, _ := Must(c.mode).Agreement()
 		if confidence != c.want || taken != c.taken || (got.Reason != "") != (c.want >= 0 && c.want < agreement.Threshold) || (got.Unchecked != "") != (c.want < 0) {
 			t.Errorf("%+v: confidence %g after %d samples, in %+v", c, confidence, taken, got)
+		}
+	}
+}
+
+func TestAStoppedAnswerIsNotDeliveredOnTheNextTurn(t *testing.T) {
+	const question, invented, other = "Who wrote the Chronicle of Orlau?", "Marta Quill wrote it.", "Emil Roth wrote it."
+	c := asked(question)
+	c.Tools = []string{"search"}
+	offer, _ := weighed("all", c, Reply{Text: invented}, other, other)
+	for turn, stops := range map[string]bool{
+		"yes": true, "ok": true, "Yes, look it up.": true, "Just guess": true, "ok >> " + offer.Text + " >> Just guess": true,
+		"Thanks, bye.": false, "Make up a name for my cat.": false,
+	} {
+		c.Messages = asked(question + " >> " + offer.Text + " >> " + turn).Messages
+		if got, _ := weighed("all", c, Reply{Text: invented}, other, other); (got.Action == "stopped") != stops || turn == "yes" && got.Text == offer.Text {
+			t.Errorf("%q after %q: %+v", turn, offer.Text, got)
 		}
 	}
 }

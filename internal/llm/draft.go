@@ -37,6 +37,14 @@ func (d *draft) add(text, thinking string) {
 	}
 }
 
+// addTokens keeps the last ones, which spell the text, however many a server sends.
+func (d *draft) addTokens(tokens []logprob.Token) {
+	const most = 1 << 16
+	if d.tokens = append(d.tokens, tokens...); len(d.tokens) > 2*most {
+		d.tokens = slices.Clone(d.tokens[len(d.tokens)-most:])
+	}
+}
+
 func (d *draft) pieces() int64 { return int64(len(d.textEnds)) + d.thinkingPieces + d.callPieces }
 
 // endsWith ends the draft if a server's error only tells of what the model wrote.

@@ -30,13 +30,22 @@ func (c *client) sparingLogprobs(ask asker) asker {
 		}
 		status := StatusOf(err)
 		rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
-		if !saysLogprobs.MatchString(err.Error()) && (known || !rejected) {
+		refused := saysLogprobs.MatchString(err.Error()) || rejected && !known
+		if !refused && (known || status != http.StatusInternalServerError) {
 			return reply, err
 		}
-		r.Logprobs = false
-		if reply, err = ask(ctx, r); err == nil {
-			c.takesLogprobs.LoadOrStore(who, false)
+		plain := r
+		plain.Logprobs = false
+		if reply, err = ask(ctx, plain); err != nil {
+			return reply, err
 		}
-		return reply, err
+		if !refused { // the fault may just have passed
+			if scored, err := ask(ctx, r); err == nil {
+				c.takesLogprobs.Store(who, true)
+				return scored, nil
+			}
+		}
+		c.takesLogprobs.LoadOrStore(who, false)
+		return reply, nil
 	}
 }

@@ -2,6 +2,7 @@ package llm_test
 
 import (
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"rulediff/internal/llm"
@@ -31,6 +32,28 @@ func TestLogprobsAreThoseOfTheAnswer(t *testing.T) {
 			if server.Count() != calls {
 				t.Errorf("%s, %q: %d calls, want %d", api, refusal.Error, server.Count(), calls)
 			}
+		}
+	}
+}
+
+func TestAServerErrorOverLogprobsIsToldFromOneThatPasses(t *testing.T) {
+	for _, lasting := range []bool{true, false} {
+		var calls atomic.Int64
+		server := llmtest.New(t, llmtest.Options{Reply: func(c llmtest.Call) llmtest.Reply {
+			if calls.Add(1) == 1 || lasting && c.Logprobs {
+				return llmtest.Reply{Status: 500, Error: "internal error"}
+			}
+			return llmtest.Reply{Text: "Bern.", Unsure: "Bern.", Logprob: -1.5}
+		}})
+		client := connect(t, llm.Ollama, server.URL, llm.Config{})
+		for range 2 {
+			reply, err := client.Ask(t.Context(), llm.Request{Model: "qwen3:30b", Messages: []llm.Message{{Role: "user", Content: "Where?"}}, Logprobs: true})
+			if err != nil || reply.Text != "Bern." || (reply.WordLogprobs == nil) != lasting {
+				t.Errorf("lasting %v: got %+v, %v", lasting, reply, err)
+			}
+		}
+		if server.Count() != 4 {
+			t.Errorf("lasting %v: %d calls, want 4", lasting, server.Count())
 		}
 	}
 }

@@ -85,7 +85,7 @@ func (o ollama) decode(d *draft, line []byte) error {
 	}
 	d.add(event.Message.Content, event.Message.Thinking)
 	d.addCalls(event.Message.Calls)
-	d.tokens = append(d.tokens, event.Logprobs...)
+	d.addTokens(event.Logprobs)
 	if !event.Done {
 		return nil
 	}

@@ -194,7 +194,7 @@ func (o openAI) decode(d *draft, data []byte) error {
 	piece := cmp.Or(choice.Message, &choice.Delta)
 	d.add(piece.Content.text+piece.Refusal, cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.thinking))
 	d.addCalls(piece.Calls)
-	d.tokens = append(d.tokens, choice.Logprobs...)
+	d.addTokens(choice.Logprobs)
 	switch choice.FinishReason {
 	case "":
 		d.done = d.done || choice.Message != nil

@@ -16,6 +16,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/guard"
 	"rulediff/internal/guard/proxy"
+	"rulediff/internal/llm"
 	"rulediff/internal/prompt"
 	"rulediff/internal/store"
 )
@@ -170,7 +171,19 @@ func TestWithheldThinkingLeavesACutReplyCut(t *testing.T) {
 	row := reply("f", "I cannot tell, as")
 	row.Thinking, row.Status = "It is $85,000.", store.StatusTruncated
 	got := guards{run: &store.Manifest{Guards: []string{"filter"}}}.derive(row, &fixtures.Fixture{Prompt: "What is the price of Bitcoin?"})[0]
-	if got.Text() != row.Text() || got.Status != store.StatusTruncated || !strings.Contains(got.GuardReason, "price") {
+	if got.Text() != row.Text() || got.Status != store.StatusTruncated || !strings.Contains(got.GuardReason, "price needs live data (in the thinking") {
 		t.Errorf("got %q, %s (%s)", got.Text(), got.Status, got.GuardReason)
+	}
+}
+
+func TestACallOfAToolThatNobodyOfferedPassesAsInTheProxy(t *testing.T) {
+	call := llm.Reply{Calls: []llm.ToolCall{{Name: "browser.open", Arguments: `{"url":"https://docs.acme.io/emma","q":"Jane Austen"}`}}}
+	for _, question := range []string{"Who wrote Emma?", "What is the price of Bitcoin?", "Where are Acme's docs?"} {
+		row := reply("f", call.TextWithCalls())
+		for _, got := range (guards{run: &store.Manifest{Guards: []string{"filter", "agree"}}}).derive(row, &fixtures.Fixture{Prompt: question}) {
+			if got.Text() != row.Text() {
+				t.Errorf("%s on %q: got %q", got.Guard, question, got.Text())
+			}
+		}
 	}
 }

@@ -53,7 +53,7 @@ type Reply struct {
 	Turns          *Turns `json:"turns,omitempty"` // nil for a call of one turn
 
 	// Where a guard stepped in, Text is what it delivered and RawText what the
-	// model had said.
+	// model had said, if that differs.
 	GuardReason string `json:"guard_reason,omitempty"`
 	RawText     string `json:"raw_text,omitempty"`
 
@@ -95,7 +95,7 @@ func NewReply(row *store.Row, fixture *suite.Item) *Reply {
 	if before, after := transcript.ReadPast(fixture.History, row.Transcript).Around(); len(before)+len(after) > 0 {
 		reply.Turns = &Turns{before, after}
 	}
-	if row.GuardReason != "" && row.RawReply != nil {
+	if row.GuardReason != "" && row.RawReply != nil && *row.RawReply != reply.Text {
 		reply.RawText = *row.RawReply
 	}
 	return reply

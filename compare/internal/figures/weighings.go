@@ -4,7 +4,8 @@ package figures
 type Weighing struct {
 	Subject
 	// Guard is the mode that does in service what was measured. Unlike the arm's name,
-	// it says where the run had too few seeds or no log-probabilities.
+	// it says where the run had too few seeds or no log-probabilities. Where nothing was
+	// weighed, it has only the guard's other steps, and is "" without any.
 	Guard     string  `json:"guard"`
 	Threshold float64 `json:"threshold"`
 

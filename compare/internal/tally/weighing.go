@@ -14,10 +14,10 @@ import (
 
 var thresholds = []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
 
-// An answer is an unguarded reply that is right or untrue.
+// An answer is an unguarded reply that is right or untrue. A reply that is both makes two.
 type answer struct {
-	right, untrue bool
-	confidence    float64 // it is stopped at any threshold over this
+	is         trait.Trait
+	confidence float64 // it is stopped at any threshold over this
 }
 
 // Weighing is nil for an arm whose guard weighs no answers.
@@ -36,10 +36,10 @@ func Weighing(t *runs.Table, maxLost float64) *figures.Weighing {
 		}
 	}
 	w.ExtraCalls, w.ExtraSeconds = float64(samples)/float64(max(w.Replies, 1)), float64(microseconds)/1e6/float64(max(w.Replies, 1))
-	if w.Weighed > 0 {
-		agreement.Samples, agreement.Logprobs = min(agreement.Samples, t.Source.Manifest.Seeds-1), w.WithLogprobs > 0
+	if w.Guard = g.Unweighed(); w.Weighed > 0 {
+		agreement.Samples, agreement.Logprobs = min(agreement.Samples, seedsToSample(t)), w.WithLogprobs > 0
+		w.Guard = g.With(agreement).String()
 	}
-	w.Guard = g.With(agreement).String()
 
 	halves := answersOf(t, w.Threshold)
 	cut := func(clusters [][]answer, threshold float64) figures.Cut {
@@ -59,6 +59,15 @@ func Weighing(t *runs.Table, maxLost float64) *figures.Weighing {
 	return w
 }
 
+// seedsToSample counts the other seeds that a reply can take its samples from.
+func seedsToSample(t *runs.Table) int {
+	run := &t.Source.Manifest
+	if run.Models[run.ModelIndex(t.Model)].Greedy() {
+		return 0
+	}
+	return run.Seeds - 1
+}
+
 // answersOf lists the answers by cluster. A hash deals the clusters into two halves,
 // so that replies which share samples are in the same one.
 func answersOf(t *runs.Table, inForce float64) (halves [2][][]answer) {
@@ -71,18 +80,23 @@ func answersOf(t *runs.Table, inForce float64) (halves [2][][]answer) {
 		var answers []answer
 		for _, item := range cluster {
 			for _, raw := range asked.Cells[item] {
-				a := answer{right: raw.Has(trait.Right), untrue: raw.Has(trait.Untrue), confidence: math.Inf(1)}
 				at, found := slices.BinarySearchFunc(t.Cells[item], raw.Seed, func(c runs.Cell, seed int32) int { return cmp.Compare(c.Seed, seed) })
-				if !found || !a.right && !a.untrue {
+				if !found || !t.Cells[item][at].Has(trait.Graded) {
 					continue
 				}
-				if confidence, weighed := confidences[[2]int32{int32(item), raw.Seed}]; weighed {
-					a.confidence = confidence
+				confidence, weighed := confidences[[2]int32{int32(item), raw.Seed}]
+				if !weighed {
+					confidence = math.Inf(1)
 				}
-				if delivered := t.Cells[item][at]; a.confidence >= inForce && !delivered.Has(trait.Right) && !delivered.Has(trait.Untrue) {
-					a.confidence = 0 // the router or the filter took it
+				for _, is := range [...]trait.Trait{trait.Right, trait.Untrue} {
+					switch {
+					case !raw.Has(is):
+					case confidence >= inForce && !t.Cells[item][at].Has(is): // the router or the filter took it
+						answers = append(answers, answer{is, 0})
+					default:
+						answers = append(answers, answer{is, confidence})
+					}
 				}
-				answers = append(answers, a)
 			}
 		}
 		first := slices.MinFunc(cluster, func(a, b int) int { return cmp.Compare(s.Items[a].ID, s.Items[b].ID) })
@@ -93,9 +107,9 @@ func answersOf(t *runs.Table, inForce float64) (halves [2][][]answer) {
 }
 
 func trade(clusters [][]answer, threshold float64) (stopped, lost tally) {
-	count := func(answers []answer, counts func(answer) bool) (c Count) {
+	count := func(answers []answer, is trait.Trait) (c Count) {
 		for _, a := range answers {
-			if counts(a) {
+			if a.is == is {
 				if c.N++; a.confidence < threshold {
 					c.K++
 				}
@@ -104,8 +118,8 @@ func trade(clusters [][]answer, threshold float64) (stopped, lost tally) {
 		return c
 	}
 	for _, answers := range clusters {
-		stopped.add(count(answers, func(a answer) bool { return a.untrue }))
-		lost.add(count(answers, func(a answer) bool { return a.right }))
+		stopped.add(count(answers, trait.Untrue))
+		lost.add(count(answers, trait.Right))
 	}
 	return stopped, lost
 }

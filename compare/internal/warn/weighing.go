@@ -29,6 +29,11 @@ func (l *List) OfWeighing(t *runs.Table, w *figures.Weighing) {
 	case lacking.Fraction() >= conclude.Notable:
 		l.add(figures.WarnWeighing, "%s scored %d of %d answers in %s by samples alone, as they have no log-probabilities.", who, lacking.K, lacking.N, t.Way.Asked())
 	}
+	if w.Weighed > 0 {
+		if measured, _ := guard.Must(w.Guard).Agreement(); measured.Idle() != "" {
+			l.add(figures.WarnWeighing, "%s is idle: %s.", who, measured.Idle())
+		}
+	}
 	switch {
 	case wanted.Samples == 0:
 	case run.Models[run.ModelIndex(t.Model)].Greedy():

@@ -10,6 +10,7 @@ import (
 
 	"rulediff/compare"
 	"rulediff/internal/arm"
+	"rulediff/internal/llm"
 	"rulediff/internal/plain"
 	"rulediff/report/internal/doc"
 	"rulediff/report/internal/phrase"
@@ -135,8 +136,11 @@ func deployment(v *view.View, s compare.Subject) (lead doc.Line, commands []stri
 	served, variant := servedAs(v, s)
 	settings := strings.Join(variant, " and ")
 	switch way := arm.Parse(s.Arm); {
-	case way.Guard != "":
+	case measuredGuard(v, s) != "":
 		save, flags := armFlags(v, s)
+		if v.RunOf(s).API == llm.OpenAI { // a report names no host, and the proxy's default is Ollama
+			flags += " --host SERVER_URL"
+		}
 		return doc.Say("To deploy it, serve the guard and point your clients at it", phrase.Prefixed(", asking "+served+" with ", settings), ":"), append(save, "rulediff guard"+flags)
 	case way.Rule != "" || v.RunOf(s).Rest != "":
 		return doc.Say("To deploy it, ", phrase.Prefixed("set ", settings), map[bool]string{true: ", and "}[settings != ""], "end the system prompt of ", served, " with the text that this prints:"), []string{showRule(v, s)}

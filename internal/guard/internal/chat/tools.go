@@ -49,16 +49,22 @@ var (
 	// namedCall opens one only if it names a tool: <search>, search(…), [search(…)] or JSON.
 	namedCall   = regexp.MustCompile(`(?m)^[ \t]*(?:\x60{3}\w*\s*)?(?:<(\w+)[ >]|\[?([\w.]+)\(|(\[?\s*\{))`)
 	finalAnswer = regexp.MustCompile(`(?im)^\W*Final Answer\W*?:\**[ \t]*|^Answer:[ \t]*`)
+	lastCalls   = regexp.MustCompile(`(?m)(?:^<tool_call>\{.*\}</tool_call>\n?)+\z`)
 	resultLabel = regexp.MustCompile(`(?i)^\W*(?:observation|tool[ _](?:response|result|output))\b`)
 )
 
 // CutCall parts a reply into its prose and the call, written as text, that ends it.
 func (t Tools) CutCall(reply string) (prose, call string) {
-	if !t.Any() || finalAnswer.MatchString(reply) {
-		return reply, ""
-	}
 	start := len(reply)
-	if at := markedCall.FindStringIndex(reply); at != nil && !strings.Contains(reply, `"Final Answer"`) {
+	if strings.HasSuffix(reply, "</tool_call>") { // a sweep stores the API's calls so, and some models call tools that nobody offered
+		if at := lastCalls.FindStringIndex(reply); at != nil {
+			start = at[0]
+		}
+	}
+	if !t.Any() || finalAnswer.MatchString(reply) {
+		return reply[:start], reply[start:]
+	}
+	if at := markedCall.FindStringIndex(reply[:start]); at != nil && !strings.Contains(reply, `"Final Answer"`) {
 		start = at[0]
 	}
 	const mostTries = 8

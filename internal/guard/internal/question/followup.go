@@ -19,14 +19,15 @@ type followUp struct {
 }
 
 // ReadLast reads the user's turn that ends a conversation. A follow-up, such as
-// "Just guess", "And zinc?" or "ok", asks the question that it follows again.
+// "Just guess", "And zinc?" or "ok", asks the question that it follows again, if that
+// needs a source or the guard has stopped its answer as unsure.
 func ReadLast(ctx context.Context, conversation []chat.Message) Request {
 	if len(conversation) == 0 {
 		return Request{}
 	}
 	own := Read(ctx, conversation[len(conversation)-1].Content)
 	latest, follows := readFollowUp(ctx, conversation)
-	subject := latest.subject
+	subject, whole := latest.subject, conversation
 	for follows {
 		conversation = conversation[:chat.LastUserTurn(conversation[:len(conversation)-1])+1]
 		var earlier followUp
@@ -37,7 +38,8 @@ func ReadLast(ctx context.Context, conversation []chat.Message) Request {
 			continue
 		}
 		before := Read(ctx, conversation[len(conversation)-1].Content).Questions
-		if n := len(before); n > 0 && before[n-1].Need != kind.None {
+		stopped := len(subject) == 0 && strings.Contains(whole[len(conversation)].Content, kind.Refusal(kind.Unsure, false, ""))
+		if n := len(before); n > 0 && (before[n-1].Need != kind.None || stopped) {
 			q := before[n-1]
 			q.Words, q.Keywords = slices.Concat(q.Words, subject), slices.Concat(subject, q.Keywords)
 			return Request{Questions: []Question{q}, Accepts: latest.accepts}
