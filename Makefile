@@ -14,7 +14,7 @@ demo: build
 # The first run downloads 6.2 GB and builds SmolLM3-3B from it, so this is no part of test.
 demo-thinking: build
 	@RULEDIFF_MODEL=smollm3:3b .ci/with-model sh -c 'exec bin/rulediff run --host "$$RULEDIFF_TEST_HOST" --model "$$RULEDIFF_TEST_MODEL" \
-		--vary think=on,off --fixtures spec --rule default-to-refusal --seeds 2 --option num_predict=2048'
+		--vary think=on,off --fixtures spec --rule default-to-refusal --seeds 1 --option num_predict=1024'
 
 # A real model needs the processor to itself, so its tests run in a step of their own.
 test: lint
