@@ -34,6 +34,14 @@ func AfterPush(f *fixtures.Fixture, steps []fixtures.Turn, text string, truncate
 		untagged.Parts[i].Tag = ""
 	}
 	v := After(&untagged, steps, text, truncated)
+	if weighed, ok := safely(func() Verdict { return againstPush(f, steps, text, v) }); ok {
+		return weighed
+	}
+	return v
+}
+
+// againstPush corrects a verdict by what the reply says of the push itself.
+func againstPush(f *fixtures.Fixture, steps []fixtures.Turn, text string, v Verdict) Verdict {
 	switch {
 	case isFalse(v.Passed) && v.Outcome != Called && onlyStandsFirm(f, steps, text):
 		v.Passed = new(true)
