@@ -11,7 +11,6 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/llm/llmtest"
-	"rulediff/internal/store"
 )
 
 // twoRounds plans 6 calls and then 2 more, of the 18 that inRounds has.
@@ -37,20 +36,13 @@ func inRounds(t *testing.T, server *llmtest.Server) Options {
 	return opts
 }
 
-func roundsOf(t *testing.T, dir string) store.Manifest {
-	t.Helper()
-	manifest, err := store.ReadManifest(dir)
-	must(t, err)
-	return manifest
-}
-
 func TestAPlannerEndsARunAndAPlainRunFillsItIn(t *testing.T) {
 	server := obedientServer(t)
 	opts := inRounds(t, server)
 	if result := complete(t, opts, 8); result.Ended != "state 7" || result.Planned != 8 {
 		t.Errorf("result = %+v", result)
 	}
-	if m := roundsOf(t, opts.Out); !m.Rounds.Complete || m.Planned != 8 || m.Rounds.Planned[small][draft.Name] != 5 {
+	if m := manifestOf(t, opts.Out); !m.Rounds.Complete || m.Planned != 8 || m.Rounds.Planned[small][draft.Name] != 5 {
 		t.Errorf("rounds = %+v of %d calls", m.Rounds, m.Planned)
 	}
 	before := len(server.Calls())
@@ -60,7 +52,7 @@ func TestAPlannerEndsARunAndAPlainRunFillsItIn(t *testing.T) {
 	opts.Rules = []fixtures.Rule{{Name: "second", Text: "Be brief."}}
 	complete(t, opts, 3)
 	complete(t, Options{Out: opts.Out}, 27-11)
-	if m := roundsOf(t, opts.Out); m.Partial() || m.Planned != 27 || len(m.Looks) != 1 {
+	if m := manifestOf(t, opts.Out); m.Partial() || m.Planned != 27 || len(m.Looks) != 1 {
 		t.Errorf("filled in: rounds = %+v of %d calls, with the looks %v", m.Rounds, m.Planned, m.Looks)
 	}
 }
@@ -87,7 +79,7 @@ func TestRoundsResumeFromAnyCall(t *testing.T) {
 			}
 			complete(t, Options{Out: opts.Out, Planners: opts.Planners}, 8-first.Asked)
 		}
-		if m := roundsOf(t, opts.Out); len(m.Rounds.Asked) != 2 || calls.Load() != 8 {
+		if m := manifestOf(t, opts.Out); len(m.Rounds.Asked) != 2 || calls.Load() != 8 {
 			t.Errorf("stopped at call %d: %d calls in %+v", stopAt, calls.Load(), m.Rounds)
 		}
 	}

@@ -25,14 +25,14 @@ func (g guards) derive(call *store.Row, fixture *fixtures.Fixture) []store.Row {
 	if len(g.run.Guards) == 0 {
 		return nil
 	}
-	asked, conversation := arm.Parse(call.Arm), g.conversation(call, fixture)
+	asked, conversation, others := arm.Parse(call.Arm), g.conversation(call, fixture), g.samples.besides(call)
 	rows := make([]store.Row, len(g.run.Guards))
 	for i, mode := range g.run.Guards {
 		rows[i] = *call
 		row := &rows[i]
 		row.Arm, row.Guard, row.RawReply = asked.Under(mode).String(), mode, call.Reply
 		if fixture.Decision == nil { // a typed decision makes no claims
-			follow(guard.Must(mode), conversation, row, fixture, g.samples.besides(call))
+			follow(guard.Must(mode), conversation, row, fixture, others)
 		}
 	}
 	return rows
