@@ -2,7 +2,8 @@
 //
 // A sweep goes in rounds of a few seeds over every model, fixture and arm, so
 // that it is a fair sample wherever it stops. Within a round the order suits
-// the server: one model at a time, and one prompt's seeds back to back.
+// the server: one model at a time, an arm's calls in stretches, and one
+// prompt's seeds back to back.
 package schedule
 
 import (
@@ -74,47 +75,57 @@ func FixtureOrder(all []fixtures.Fixture) []int {
 	return order
 }
 
-// A cursor walks one model's calls a block at a time. A block is one fixture's
-// calls of one round.
+// armCalls is the most calls that a block gathers for an arm from several fixtures.
+// They share the arm's system prompt, which is often longer than the question.
+const armCalls = 8
+
+// A cursor walks one model's calls a block at a time. A block is one round's
+// calls of a fixture, or of a few where the round has few seeds.
 type cursor struct {
 	work  *Work
 	order []int
 	model int
 
 	round, position int
+	backwards       bool  // the order of the next block's arms
 	ahead           []Job // the next block; empty at the end
 }
 
 func (c *cursor) take() []Job {
 	block := c.ahead
-	c.ahead = nil
 	for last := rounds(c.work.Seeds - c.work.After); c.round < last; c.round, c.position = c.round+1, 0 {
-		for c.position < len(c.order) {
-			c.ahead = c.block()
-			c.position++
-			if len(c.ahead) > 0 {
-				return block
-			}
+		if c.ahead = c.block(); len(c.ahead) > 0 {
+			break
 		}
 	}
 	return block
 }
 
-func (c *cursor) block() []Job {
-	var block []Job
-	after, seeds := c.work.After, c.work.Seeds-c.work.After
-	parts := rounds(seeds)
-	for arm := range c.work.Arms {
-		// Starting with the arm that the last block ended with keeps its system
-		// prompt in the server's cache.
-		if c.position%2 == 1 {
-			arm = c.work.Arms - 1 - arm
-		}
-		for seed := after + c.round*seeds/parts + 1; seed <= after+(c.round+1)*seeds/parts; seed++ {
-			if call := (Call{c.model, c.order[c.position], arm, seed}); c.work.Wanted(call) {
-				block = append(block, Job{Call: call, Round: c.round})
+// block gathers the round's next calls, arm by arm. It is empty at the round's end.
+func (c *cursor) block() (block []Job) {
+	seeds := c.work.Seeds - c.work.After
+	first, last := c.work.After+c.round*seeds/rounds(seeds)+1, c.work.After+(c.round+1)*seeds/rounds(seeds)
+	for room := max(armCalls/(last-first+1), 1); room > 0 && c.position < len(c.order); c.position++ {
+		had := len(block)
+		for arm := range c.work.Arms {
+			for seed := first; seed <= last; seed++ {
+				if call := (Call{c.model, c.order[c.position], arm, seed}); c.work.Wanted(call) {
+					block = append(block, Job{Call: call, Round: c.round})
+				}
 			}
 		}
+		if len(block) > had {
+			room--
+		}
 	}
+	// Starting with the arm that the last block ended with keeps its system
+	// prompt in the server's cache.
+	slices.SortStableFunc(block, func(a, b Job) int {
+		if c.backwards {
+			return b.Arm - a.Arm
+		}
+		return a.Arm - b.Arm
+	})
+	c.backwards = c.backwards != (len(block) > 0)
 	return block
 }

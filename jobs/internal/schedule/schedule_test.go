@@ -3,6 +3,7 @@ package schedule
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -58,6 +59,27 @@ func TestTheOrderSuitsTheServer(t *testing.T) {
 	}
 	if len(calls) != 800 || loads != 4 || prompts != 2*20*2*3 {
 		t.Errorf("%d calls, with %d loads and %d changes of prompt", len(calls), loads, prompts)
+	}
+}
+
+func TestFewSeedsStillShareTheSystemPrompt(t *testing.T) {
+	const arms, questions = 11, 32
+	for _, seeds := range []int{1, 2} {
+		w := work(1, 2*questions, seeds)
+		w.Arms, w.Wanted = arms, func(call Call) bool { return call.Fixture%2 == 0 } // as in a race
+		calls, changes := inOrder(w), 0
+		var byArm [arms]int
+		for i, call := range calls {
+			if i > 0 && call.Arm != calls[i-1].Arm {
+				changes++
+			}
+			if byArm[call.Arm]++; slices.Max(byArm[:])-slices.Min(byArm[:]) > armCalls {
+				t.Fatalf("%d seeds, after %d calls: arms %v", seeds, i+1, byArm)
+			}
+		}
+		if want := (arms - 1) * questions * seeds / armCalls; len(calls) != arms*questions*seeds || changes != want {
+			t.Errorf("%d seeds: %d calls with %d changes of arm, want %d changes", seeds, len(calls), changes, want)
+		}
 	}
 }
 
