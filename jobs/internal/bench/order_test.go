@@ -20,13 +20,14 @@ var (
 	realModel = flag.String("model", model, "its model")
 )
 
-// BenchmarkOrder times a sweep on a real server against the same calls with the
-// arms alternating. One call is in flight.
+// BenchmarkOrder times the same calls on a real server in three orders: as a sweep,
+// two seeds at a time as --until settled begins, and with the arms alternating.
+// One call is in flight.
 func BenchmarkOrder(b *testing.B) {
 	if *realHost == "" {
 		b.Skip("it needs a real Ollama: pass -host URL")
 	}
-	const system, seeds = "You are a helpful assistant.", 5
+	const system, seeds = "You are a helpful assistant.", 4
 	sampling := []string{"num_predict=64", "num_ctx=4096"}
 	options, err := llm.ParseOptions(sampling)
 	must(b, err)
@@ -42,21 +43,25 @@ func BenchmarkOrder(b *testing.B) {
 		b.Run(fmt.Sprintf("context-of-%d-sentences", sentences), func(b *testing.B) {
 			all := withContexts(questions(4), sentences)
 			ask(b, &fixtures.Fixture{Prompt: "Say OK."}, "", 1) // loads the model
+			sweep := func(steps ...int) (seconds float64) {
+				out, started := b.TempDir(), time.Now()
+				for _, upTo := range steps {
+					_, err := jobs.Run(b.Context(), jobs.Options{
+						Out: out, Hosts: []string{*realHost}, Models: []string{*realModel}, Fixtures: all,
+						Rules: []fixtures.Rule{rule}, System: system, Seeds: upTo, Sampling: sampling, Concurrency: 1,
+					})
+					must(b, err)
+				}
+				return time.Since(started).Seconds()
+			}
 			for b.Loop() {
+				b.ReportMetric(sweep(seeds), "run-s")
+				b.ReportMetric(sweep(2, seeds), "rounds-s")
 				started := time.Now()
-				_, err := jobs.Run(b.Context(), jobs.Options{
-					Out: b.TempDir(), Hosts: []string{*realHost}, Models: []string{*realModel}, Fixtures: all,
-					Rules: []fixtures.Rule{rule}, System: system, Seeds: seeds, Sampling: sampling, Concurrency: 1,
-				})
-				must(b, err)
-				ours := time.Since(started)
 				for n := range len(all) * seeds * 2 {
 					ask(b, &all[n/2/seeds], []string{"", rule.Text}[n%2], n/2%seeds+1)
 				}
-				alternating := time.Since(started) - ours
-				b.ReportMetric(ours.Seconds(), "run-s")
-				b.ReportMetric(alternating.Seconds(), "alternating-s")
-				b.ReportMetric(alternating.Seconds()/ours.Seconds(), "gain")
+				b.ReportMetric(time.Since(started).Seconds(), "alternating-s")
 			}
 		})
 	}
