@@ -189,6 +189,18 @@ func TestTemperatureIsSuspectedOnlyWhenEveryArmRepeatsItself(t *testing.T) {
 	}
 }
 
+func TestSeedsThatAgreeByChanceAreNotCalledIdentical(t *testing.T) {
+	for varied, want := range map[float64]bool{0: true, 0.15: false} {
+		for _, seeds := range []int{2, 10} {
+			s, random := usual(nil), rand.New(rand.NewPCG(1, 2))
+			s.seeds, s.fixtures = seeds, many(100, "prices", fixtures.Refuse)
+			s.row = func(row *store.Row) { row.Reply = new(fmt.Sprint(random.Float64() < varied)) }
+			got := strings.Contains(fmt.Sprint(compared(t, Options{}, s).Warnings), "identical replies")
+			equal(t, fmt.Sprintf("the warning at %d seeds, of which %g vary", seeds, varied), got, want)
+		}
+	}
+}
+
 func TestGuardedArmsAreNoCalls(t *testing.T) {
 	s := usual(nil)
 	s.manifest = func(m *store.Manifest) { m.Guards = []string{"route"} }

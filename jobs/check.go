@@ -29,6 +29,8 @@ type Plan struct {
 	Calls    int    // without Models, those of one model in all its variants
 	Left     int    // the calls that Run would ask now
 	Warnings []string
+	// Until names the Planner that has yet to decide, if there is one. Calls and Left are then the most.
+	Until string
 
 	// Requests is the most that the Calls can take, with tool rounds and pushback. For a shard it is an estimate.
 	Requests int
@@ -130,6 +132,9 @@ func outlineOf(p *plan.Plan) (*Plan, error) {
 		return nil, err
 	}
 	outline.Calls, outline.Left = p.Calls.Total.Planned(), p.Calls.Total.Left()
+	if p.Undecided() {
+		outline.Until = p.Until()
+	}
 	for i := range p.Fixtures {
 		outline.Requests += transcript.MostRequests(&p.Fixtures[i])
 	}

@@ -15,7 +15,11 @@ func (o *Options) chooseJudge(ctx context.Context, p *plan.Plan) error {
 	if host := p.Servers[0].URL(); (o.Judge != "" || p.Judge != nil) && (len(p.Hosts) == 0 || p.Hosts[0].URL != host) {
 		p.Hosts = append([]store.Host{{URL: host}}, p.Hosts...) // a --host that only the judge will use
 	}
-	return judging.Choose(ctx, &p.Manifest, store.Judge{Model: o.Judge, All: o.JudgeAll, Host: o.JudgeHost, API: o.JudgeAPI})
+	return judging.Choose(ctx, &p.Manifest, o.judge())
+}
+
+func (o *Options) judge() store.Judge {
+	return store.Judge{Model: o.Judge, All: o.JudgeAll, Host: o.JudgeHost, API: o.JudgeAPI}
 }
 
 // hooks lets the run's judge read between rounds, and before the reports are made.

@@ -55,8 +55,9 @@ type Options struct {
 	// or "auto" or "auto/N" in a Slurm job array or a Kubernetes Indexed Job.
 	Shard string
 	// Until names the one of Planners that chooses the calls, a round at a time,
-	// or is "done" to ask them all. Absent: the stored planner while its run is
-	// incomplete, and otherwise "done", which fills in what a planner left out.
+	// or is "done" to ask them all. Absent: the stored planner, if there is one.
+	// But a complete run is filled in, as by "done", if it is given other Seeds or
+	// nothing new, and stays ended if what is new takes no call, as a guard does.
 	Until    string
 	Planners map[string]Planner
 
@@ -112,7 +113,7 @@ func (o *Options) plan() (*plan.Plan, error) {
 		Hosts: o.Hosts, API: o.API, Sampling: o.Sampling, Think: o.Think, Concurrency: o.Concurrency, Timeout: o.Timeout, For: o.For,
 		MaxCost: o.MaxCost, Version: o.Version, Notice: o.Notice,
 		Columns: o.Columns, Expect: o.Expect, Vary: o.Vary, RulePart: o.RulePart, Revise: o.Revise, NoRule: o.NoRule,
-		Tools: o.Tools, Pushback: o.Pushback, Until: o.Until, Planners: o.Planners,
+		Tools: o.Tools, Pushback: o.Pushback, Judge: o.judge(), Until: o.Until, Planners: o.Planners,
 	})
 }
 
@@ -170,6 +171,8 @@ type Progress struct {
 	Asked   int // calls ended in this run, failed ones included
 	Elapsed time.Duration
 	Left    time.Duration // an estimate; 0 while there is none
+	// Undecided says that a Planner may add calls to those that Planned and Left cover.
+	Undecided bool
 }
 
 // relayed replaces a job's callbacks with ones that never block it.
@@ -203,8 +206,9 @@ type Result struct {
 	Stopped  StopReason
 	// MissingShards lists the parts that Merge was not given, each as "I/N".
 	MissingShards []string
-	// Ended is the reason why a Planner asked no more, and Undecided says that it
-	// has yet to give one. Planned counts only the calls that it has chosen.
+	// Until names the Planner of the folder's calls. Ended is why it asked no more, and
+	// Undecided says that it has yet to say. Planned counts only the calls that it has chosen.
+	Until     string
 	Ended     string
 	Undecided bool
 }

@@ -57,6 +57,79 @@ func TestAPlannerEndsARunAndAPlainRunFillsItIn(t *testing.T) {
 	}
 }
 
+func TestAPlainRunWithOtherWorkFillsNothingIn(t *testing.T) {
+	for name, c := range map[string]struct {
+		add   Options
+		calls int
+	}{
+		"guard":     {Options{Guards: []string{"both"}}, 0},
+		"max-cost":  {Options{MaxCost: new(0.3)}, 0},
+		"judge":     {Options{Judge: thinker}, 0},
+		"limit":     {Options{Sampling: []string{"num_predict=9000"}}, 0},
+		"rule":      {Options{Rules: []fixtures.Rule{{Name: "second", Text: "Be brief."}}}, 3},
+		"fixture":   {Options{Fixtures: questions(4)[3:]}, 2},
+		"model":     {Options{Models: []string{thinker}}, 8},
+		"seeds":     {Options{Seeds: 4, Guards: []string{"both"}}, 24 - 8},
+		"no change": {Options{Concurrency: 2, Rules: []fixtures.Rule{draft}}, 18 - 8},
+	} {
+		t.Run(name, func(t *testing.T) {
+			opts := inRounds(t, obedientServer(t))
+			complete(t, opts, 8)
+			c.add.Out, c.add.Hosts = opts.Out, opts.Hosts
+			c.add.Planners = map[string]Planner{"sure": func(Standing) (Step, error) {
+				if c.calls == 0 {
+					t.Error("the planner was asked, and might have added calls")
+				}
+				return Step{Ended: "again"}, nil
+			}}
+			complete(t, c.add, c.calls)
+			if m := manifestOf(t, opts.Out); !m.Rounds.Complete || m.Partial() != (c.calls < 10) {
+				t.Errorf("rounds = %+v", m.Rounds)
+			}
+		})
+	}
+}
+
+func TestARunThatEndedWithoutItsReportsIsResumedAndNotFilledIn(t *testing.T) {
+	opts := inRounds(t, obedientServer(t))
+	opts.Reports = func(string) ([]File, error) { return nil, errors.New("the disk is full") }
+	if result, err := Run(t.Context(), opts); err == nil || result.Asked != 8 || result.Until != "sure" {
+		t.Fatalf("result = %+v, %v", result, err)
+	}
+	complete(t, Options{Out: opts.Out, Planners: opts.Planners}, 0)
+}
+
+func TestAJudgeAddedToACompleteRunReopensIt(t *testing.T) {
+	opts := inRounds(t, obedientServer(t))
+	complete(t, opts, 8)
+	opts.Judge = thinker
+	opts.Planners["sure"] = func(s Standing) (Step, error) {
+		if s.Manifest.Judge != nil && len(s.Manifest.Rounds.Asked) == 2 {
+			return Step{Next: []Round{{Seeds: 3}}}, nil
+		}
+		return Step{Ended: "state 7"}, nil
+	}
+	complete(t, opts, 10)
+}
+
+func TestCheckAndProgressSayThatAPlannerHasYetToDecide(t *testing.T) {
+	opts := inRounds(t, obedientServer(t))
+	want := func(until string, left int) {
+		t.Helper()
+		plan, err := Check(t.Context(), opts)
+		if must(t, err); plan.Until != until || plan.Left != left {
+			t.Errorf("until %q with %d calls left, want %q with %d", plan.Until, plan.Left, until, left)
+		}
+	}
+	want("sure", 18)
+	var last Progress
+	opts.Progress = func(p Progress) { last = p }
+	if complete(t, opts, 8); !last.Undecided {
+		t.Errorf("progress = %+v", last)
+	}
+	want("", 0)
+}
+
 func TestRoundsResumeFromAnyCall(t *testing.T) {
 	for stopAt := 1; stopAt <= 8; stopAt++ {
 		stop, calls := make(chan struct{}), atomic.Int64{}

@@ -42,9 +42,6 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		defer writer.Close()
 	}
 	p, err := opts.plan()
-	if err == nil {
-		err = p.Reconsider()
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +78,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result := resultOf(writer.Dir, &p.Calls.Total, err)
-	result.Asked, result.Unjudged, result.Undecided = asked, unjudged, p.Undecided()
+	result.Asked, result.Unjudged, result.Until, result.Undecided = asked, unjudged, p.Until(), p.Undecided()
 	if p.Partial() {
 		result.Ended = p.Rounds.Ended
 	}
@@ -123,5 +120,7 @@ func failedPreflight(going context.Context, p *plan.Plan, writer *store.Writer, 
 	if writer == nil || isInput {
 		return nil, err
 	}
-	return resultOf(writer.Dir, &p.WasCalls.Total, err), err
+	result := resultOf(writer.Dir, &p.WasCalls.Total, err)
+	result.Until = p.Was.Until()
+	return result, err
 }

@@ -115,6 +115,9 @@ func printPlan(w io.Writer, plan *jobs.Plan) {
 		say(w, "Models:    %s", plain.Line(strings.Join(plan.Models, ", ")))
 		say(w, "Calls:     %d, of which %d are still to ask", plan.Calls, plan.Left)
 	}
+	if plan.Until != "" {
+		say(w, "Until:     %s, so the run may stop long before it has asked them all", plan.Until)
+	}
 	if plan.Requests > plan.Calls {
 		say(w, "Requests:  up to %d, since tool results and pushback add turns to a call", plan.Requests)
 	}

@@ -43,14 +43,18 @@ func pilot(c *cli.Context, options jobs.Options) error {
 	}
 	w := c.App.Writer
 	printPlan(w, &estimate.Plan)
+	var ifAll string
+	if estimate.Until != "" {
+		ifAll = " if it asks every call"
+	}
 	if estimate.Left > 0 {
-		say(w, "Time:      about %s, going by %d real calls; started now, it would finish %s",
-			roughly(estimate.Duration), estimate.Asked, ahead.Finish.Format("Mon 15:04"))
+		say(w, "Time:      about %s%s, going by %d real calls; started now, it would finish %s",
+			roughly(estimate.Duration), ifAll, estimate.Asked, ahead.Finish.Format("Mon 15:04"))
 	}
 	if estimate.Truncated > 0 {
 		say(w, "Warning:   the token limit cut off %d of those calls; %s raises it", estimate.Truncated, estimate.LimitFlag)
 	}
-	say(w, "\nThe smallest effect that this sweep would detect four times in five:")
+	say(w, "\nThe smallest effect that this sweep would detect four times in five%s:", ifAll)
 	for _, effect := range ahead.Detectable {
 		if effect.Delta == nil {
 			say(w, "  %-14s none: too few independent fixtures count for it (%d)", effect.Metric, effect.Clusters)

@@ -82,6 +82,9 @@ func describeProgress(p jobs.Progress) string {
 	}
 	if p.Left > 0 {
 		text += ", about " + roughly(p.Left) + " left"
+		if p.Undecided {
+			text += " in this round"
+		}
 	}
 	return text
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rulediff/compare"
 	"rulediff/internal/tune"
 	"rulediff/jobs"
 )
@@ -53,6 +54,9 @@ func conclude(c *cli.Context, result *jobs.Result, reports *reportMaker, err err
 		return err
 	}
 	resume := "rulediff run --out " + shellWord(result.Dir)
+	if result.Until == compare.UntilSettled { // so that no repeat of it fills the run in
+		resume += " --until " + result.Until
+	}
 	if c.Command.Name == "tune" {
 		resume = "rulediff tune --out " + shellWord(result.Dir)
 	}

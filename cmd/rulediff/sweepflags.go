@@ -136,7 +136,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 		Until: s.one("until"), Planners: map[string]jobs.Planner{compare.UntilSettled: untilSettled},
 		Version: buildVersion(),
 	}
-	var errs [8]error
+	var errs [9]error
 	options.Seeds, errs[0] = parseCount(s["seeds"].where, s.one("seeds"))
 	options.Concurrency, errs[1] = parseCount(s["concurrency"].where, s.one("concurrency"))
 	options.Timeout, errs[2] = parseDuration(s["timeout"].where, s.one("timeout"))
@@ -148,7 +148,7 @@ func sweepOptions(c *cli.Context) (jobs.Options, error) {
 	options.Fixtures, read, errs[6] = loadFixtures(c, s["fixtures"].values, s["column"].values, s.one("expect"), options.Out)
 	options.Columns, options.Expect = slices.Concat(read.Columns, read.Optional), read.Expect
 	if path := s.one("tools"); path != "" {
-		options.Tools, errs[7] = fixtures.LoadTools(path)
+		options.Tools, errs[8] = fixtures.LoadTools(path)
 	}
 	var switchErrs [3]error
 	options.JudgeAll, switchErrs[0] = s.isOn("judge-all")

@@ -11,7 +11,7 @@ type Rounds struct {
 	Asked []Round `json:"asked"`
 	// Ended is the planner's reason for asking no more, or "" while it may.
 	Ended string `json:"ended,omitempty"`
-	// Complete: it ended with no failed call, and nothing left for the judge.
+	// Complete: it ended with no failed call and nothing left for the judge, and its reports are written.
 	Complete bool `json:"complete,omitempty"`
 	// FilledIn: a plain run has since planned every call.
 	FilledIn bool `json:"filled_in,omitempty"`
@@ -38,11 +38,19 @@ func (a Round) Equal(b Round) bool {
 // Partial reports whether only the calls of the run's rounds are planned.
 func (m *Manifest) Partial() bool { return m.Rounds != nil && !m.Rounds.FilledIn }
 
+// Until names the planner of a Partial run, and is "" for any other.
+func (m *Manifest) Until() string {
+	if !m.Partial() {
+		return ""
+	}
+	return m.Rounds.Until
+}
+
 // UntilSettled names the planner that gives every prompt more seeds while they could change a headline.
 const UntilSettled = "settled"
 
 // UntilSettled reports whether that planner chooses the run's calls.
-func (m *Manifest) UntilSettled() bool { return m.Partial() && m.Rounds.Until == UntilSettled }
+func (m *Manifest) UntilSettled() bool { return m.Until() == UntilSettled }
 
 // Undecided reports whether the run's planner may still add calls.
 func (m *Manifest) Undecided() bool { return m.Partial() && m.Rounds.Ended == "" }

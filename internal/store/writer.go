@@ -85,6 +85,11 @@ func (w *Writer) Save(manifest Manifest, all []fixtures.Fixture) error {
 	if err != nil {
 		return err
 	}
+	return w.SaveManifest(manifest)
+}
+
+// SaveManifest leaves the folder up to date, so it is for a change on which no result depends.
+func (w *Writer) SaveManifest(manifest Manifest) error {
 	manifest.Format = Format
 	return w.WriteFile(manifestFile, func(out io.Writer) error {
 		encoder := json.NewEncoder(out)

@@ -7,7 +7,7 @@ type Stop struct {
 	MostCalls int        `json:"most_calls"` // those of the whole sweep
 	Rounds    int        `json:"rounds"`
 	// Unsettled lists what the seeds that are left could still change. It is empty
-	// as the run ends, but new verdicts or another limit on cost can fill it.
+	// as the run ends, but new verdicts, other arms or another limit on cost can fill it.
 	Unsettled []Headline `json:"unsettled"`
 	// Open lists the findings that stay unclear, and what could settle each.
 	Open []Open `json:"open"`

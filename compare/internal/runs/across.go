@@ -16,10 +16,7 @@ func (s *Source) Describe() figures.Run {
 		Name: s.Name, ID: m.Run, Dir: s.Dir, CreatedAt: m.CreatedAt, Rulediff: m.Rulediff, Grader: cmp.Or(s.Grader, m.Grader), Guard: s.Guard, API: m.API,
 		Servers: settings.ServerVersions(m), Models: []figures.Model{}, Rules: []figures.Rule{}, Guards: append([]string{}, m.Guards...),
 		Seeds: m.Seeds, Fixtures: s.FixtureCount, Clusters: len(s.Groups[0].Clusters), Shard: m.Shard, Calls: s.Calls(), Looks: len(m.Looks) + 1, Rest: m.Rest,
-		LimitFlag: m.LimitFlag(),
-	}
-	if m.Partial() {
-		run.Until = m.Rounds.Until
+		LimitFlag: m.LimitFlag(), Until: m.Until(),
 	}
 	for _, model := range m.Models {
 		run.Models = append(run.Models, figures.Model{

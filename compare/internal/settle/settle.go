@@ -32,12 +32,7 @@ func Next(s *runs.Source, maxCost float64) (seeds int, unsettled []figures.Headl
 	asked, all := s.Manifest.Seeds, looks(s.MostSeeds)
 	lookAt := func(least int) int { at, _ := slices.BinarySearch(all, least); return all[at] }
 	// Seeds that only some fixtures have would weigh those more, so the others get them first.
-	// A guard that takes samples is not itself until it has them all.
-	least := max(s.HighestSeed(), 1)
-	for _, t := range s.Tables {
-		least = max(least, min(t.SeedsPerVerdict(), s.MostSeeds))
-	}
-	if least > asked {
+	if least := max(s.HighestSeed(), seedsNeeded(s, s.Tables...)); least > asked {
 		return lookAt(least), nil, ""
 	}
 	if asked >= s.MostSeeds {
@@ -47,6 +42,16 @@ func Next(s *runs.Source, maxCost float64) (seeds int, unsettled []figures.Headl
 		return 0, nil, figures.Settled
 	}
 	return lookAt(asked + 1), unsettled, ""
+}
+
+// seedsNeeded is the fewest at which the tables can be judged: a guard that
+// takes samples is not itself until it has them all.
+func seedsNeeded(s *runs.Source, tables ...*runs.Table) int {
+	least := 1
+	for _, t := range tables {
+		least = max(least, min(t.SeedsPerVerdict(), s.MostSeeds))
+	}
+	return least
 }
 
 // Stop is nil unless the run was asked until settled, and has ended so.
@@ -91,15 +96,18 @@ type look struct {
 
 func unsettledIn(s *runs.Source, maxCost float64) (unsettled []figures.Headline) {
 	l := look{left: 1 - float64(s.Manifest.Seeds)/float64(s.MostSeeds), alpha: stats.EarlyAlpha / float64(max(len(looks(s.MostSeeds))-1, 1))}
+	anyTooSoon := false
 	for _, m := range shown(s) {
 		effects, _ := tally.Overall(m)
+		tooSoon := s.Manifest.Seeds < seedsNeeded(s, m.Own, m.Other)
+		anyTooSoon = anyTooSoon || tooSoon
 		for _, effect := range effects {
-			if slices.Contains(headlineMetrics, effect.Metric) && !l.stays(m, effect) {
+			if slices.Contains(headlineMetrics, effect.Metric) && (tooSoon || !l.stays(m, effect)) {
 				unsettled = append(unsettled, figures.Headline{Comparison: &m.Comparison, Metric: effect.Metric})
 			}
 		}
 	}
-	if !l.recommendationStays(s, maxCost) {
+	if anyTooSoon || !l.recommendationStays(s, maxCost) {
 		unsettled = append(unsettled, figures.Headline{})
 	}
 	return unsettled

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -78,6 +79,38 @@ func TestAGuardGetsItsSamplesBeforeTheFirstLook(t *testing.T) {
 		s.Tables[1].Way.Guard = mode
 		if got, _, _ := Next(s.Source, s.maxCost); got != want {
 			t.Errorf("with %s the first round ends at seed %d, want %d", mode, got, want)
+		}
+	}
+}
+
+func TestAGuardAddedLaterIsUnsettledUntilItHasItsSamples(t *testing.T) {
+	s := turningAll(20)
+	s.askUpTo(2)
+	for mode, want := range map[string]int{"both": 0, "agree": 4} {
+		s.Tables[1].Way.Guard = mode
+		if got := unsettledIn(s.Source, s.maxCost); len(got) != want {
+			t.Errorf("with %s these are unsettled: %v", mode, got)
+		}
+	}
+}
+
+// Replies are coin tosses, so an effect's variance is 1/2 over its pairs, and all due to seeds.
+func TestRepliesThatAreLostMakeTheForecastNoSurer(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, lost := range []float64{0, 0.4} {
+		s := newSweep(alike(2000, single), 10, []string{"m"}, "a")
+		s.reply = func(int, int) (ungraded trait.Marks) {
+			if random.Float64() < lost {
+				return ungraded
+			}
+			return graded(new(random.IntN(2) == 0), nil, nil)
+		}
+		s.askUpTo(2)
+		m := matchup.Within(s.Source)[0]
+		effects, _ := tally.Overall(m)
+		forecast := tally.Foresee(m, effects[0], 0.8)
+		if got := forecast.Over(forecast.Value + math.Sqrt(0.8*0.5/float64(effects[0].Pairs))); math.Abs(got-0.159) > 0.03 {
+			t.Errorf("with %g lost, the chance to rise by a standard deviation is %.3f", lost, got)
 		}
 	}
 }

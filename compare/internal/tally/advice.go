@@ -59,17 +59,20 @@ func advise(m matchup.Matchup, effect figures.Effect, clusters []stats.Cluster) 
 }
 
 // seedVariance is the part of the effect's variance that comes from seeds
-// disagreeing on one fixture.
-func seedVariance(m matchup.Matchup, effect figures.Effect) (variance float64) {
+// disagreeing on one fixture. A fixture with a single pair cannot show its
+// share, and is taken to be like the others.
+func seedVariance(m matchup.Matchup, effect figures.Effect) float64 {
+	var variance, repeated float64
 	for _, cluster := range m.Own.Source.Groups[0].Clusters {
 		for _, item := range cluster {
 			if f := flipsOf(m, item, trait.Of(effect.Metric)); f.n > 1 {
 				n, sum := float64(f.n), float64(f.up-f.down)
 				variance += (float64(f.up+f.down) - sum*sum/n) * n / (n - 1)
+				repeated += n
 			}
 		}
 	}
-	return variance / (float64(effect.Pairs) * float64(effect.Pairs))
+	return variance / (max(repeated, 1) * float64(effect.Pairs))
 }
 
 // firstThat is about the first number above from that is enough, or 0.

@@ -4,6 +4,7 @@ package warn
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -145,21 +146,24 @@ func (l *List) AcrossRuns(first string, leftOut []figures.LeftOut, differences [
 	}
 }
 
+// identicalArms lists those in which most fixtures would get one reply from ten
+// seeds. Fewer seeds agree by chance more often, so more of their fixtures must.
 func identicalArms(s *runs.Source, model string) (arms []string) {
 	for _, t := range s.Tables {
 		if t.Model != model || t.Way.Guard != "" {
 			continue
 		}
 		var identical tally.Count
+		var repeats float64
 		for _, spent := range t.Spent {
 			if spent.Chars.N > 1 {
-				identical.N++
+				identical.N, repeats = identical.N+1, repeats+float64(spent.Chars.N-1)
 				if !spent.Varied {
 					identical.K++
 				}
 			}
 		}
-		if identical.Fraction() > 0.5 {
+		if identical.N > 0 && identical.Fraction() > math.Pow(0.5, min(repeats/float64(identical.N)/9, 1)) {
 			arms = append(arms, fmt.Sprintf("%d of %d in %s", identical.K, identical.N, t.Arm))
 		}
 	}

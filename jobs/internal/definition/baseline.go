@@ -32,7 +32,7 @@ func (d *Definition) WarnOfHeldRules(base string) {
 // holds reports whether most of a rule stands in a system prompt, sentence by
 // sentence, apart from case and spacing.
 func holds(system, rule string) bool {
-	fold := func(text string) string { return squeezed(strings.ToLower(text)) }
+	fold := func(text string) string { return Squeezed(strings.ToLower(text)) }
 	system = fold(system)
 	found, all := 0, 0
 	for _, sentence := range strings.FieldsFunc(rule, func(r rune) bool { return strings.ContainsRune(".!?\n", r) }) {

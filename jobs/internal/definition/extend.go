@@ -13,6 +13,7 @@ import (
 	"rulediff/internal/guard"
 	"rulediff/internal/llm"
 	"rulediff/internal/settings"
+	"rulediff/internal/store"
 	"rulediff/jobs/internal/ask"
 	"rulediff/jobs/internal/feedback"
 	"rulediff/jobs/internal/lists"
@@ -43,6 +44,7 @@ type Given struct {
 	Columns                                 []string
 	Expect                                  string
 	MaxCost                                 *float64
+	Judge                                   store.Judge
 	Until                                   string
 	Planners                                map[string]Planner
 	Notice                                  feedback.Notice

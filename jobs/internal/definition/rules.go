@@ -40,7 +40,7 @@ func (d *Definition) addRules(opts *Given) error {
 		text := texts[rule.Name]
 		stored := d.armFor(rule.Name, texts, opts)
 		stored.Text, stored.SHA256 = text, fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
-		stored.Part = cmp.Or(squeezed(storableText(opts.RulePart)), stored.Part, part)
+		stored.Part = cmp.Or(Squeezed(storableText(opts.RulePart)), stored.Part, part)
 	}
 	return d.setRest(opts)
 }
@@ -51,7 +51,7 @@ func (d *Definition) rulesToAdd(opts *Given) (rules []fixtures.Rule, err error) 
 	switch {
 	case opts.NoRule && (len(opts.Rules) > 0 || opts.RulePart != ""):
 		return nil, errors.New("--no-rule asks the baseline alone; drop it, or drop --rule and --rule-part")
-	case opts.RulePart != "" && squeezed(opts.RulePart) == "":
+	case opts.RulePart != "" && Squeezed(opts.RulePart) == "":
 		return nil, errors.New("--rule-part is blank; give a few words of the paragraph to test")
 	case len(opts.Rules) > 0:
 		return opts.Rules, nil
@@ -127,11 +127,11 @@ func (d *Definition) setRest(opts *Given) error {
 
 // splitRule parts the paragraphs that hold a rule's Part from the others.
 func splitRule(rule store.Rule) (tested, rest string) {
-	holds := func(text string) bool { return strings.Contains(squeezed(text), rule.Part) }
+	holds := func(text string) bool { return strings.Contains(Squeezed(text), rule.Part) }
 	all := prompt.Paragraphs(rule.Text)
 	picked := slices.DeleteFunc(slices.Clone(all), func(text string) bool { return !holds(text) })
 	return strings.TrimSpace(strings.Join(picked, "")), strings.TrimSpace(strings.Join(slices.DeleteFunc(all, holds), ""))
 }
 
-// squeezed makes it no matter where lines were wrapped.
-func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
+// Squeezed makes it no matter where lines were wrapped.
+func Squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -44,10 +44,8 @@ func (d *Definition) setUntil(opts *Given) error {
 		}
 	}
 	switch {
-	case until == "" || until == UntilDone:
-		if d.Partial() && until == "" {
-			opts.Notice.Sayf("%s was run until %s, and this run fills in the calls that it left out", opts.Out, d.Rounds.Until)
-		}
+	case until == "": // what that means for a complete run depends on what else is given
+	case until == UntilDone:
 		if d.Rounds != nil {
 			d.Rounds.FilledIn = true
 		}

@@ -36,4 +36,5 @@ type Progress struct {
 	Dir                          string
 	Planned, Done, Failed, Asked int
 	Elapsed, Left                time.Duration
+	Undecided                    bool
 }

@@ -58,7 +58,11 @@ func New(opts *definition.Given) (*Plan, error) {
 	}
 	p.findUnknown()
 	p.noteSurprises()
-	return p, p.Count()
+	p.fillInIfMeant()
+	if err := p.Count(); err != nil {
+		return nil, err
+	}
+	return p, p.reconsider()
 }
 
 // findUnknown lists what the folder lacks of every variant of its own models and the given ones.
@@ -108,13 +112,16 @@ func (p *Plan) readStored(run *store.Run) (err error) {
 	return nil
 }
 
-// Count works out the calls of the definition as it stands.
+// Count works out the calls of the definition as it stands: all that a planner may ask, until it has ended.
 func (p *Plan) Count() (err error) {
 	if p.Calls, err = ledger.New(&p.Definition); err != nil {
 		return err
 	}
 	for call, s := range p.WasCalls.Stored {
 		p.Calls.Set(call, s)
+	}
+	if p.Partial() && !p.Undecided() {
+		p.Calls.Follow(&p.Definition)
 	}
 	return nil
 }
@@ -138,9 +145,13 @@ func (p *Plan) AddsNothing() bool {
 	if p.Calls.Total.Left() > 0 || !p.settled || p.Undecided() {
 		return false
 	}
-	was, wasErr := json.Marshal([]any{p.Was.Manifest, p.Was.Fixtures})
-	now, nowErr := json.Marshal([]any{p.Record(), p.Fixtures})
-	return wasErr == nil && nowErr == nil && bytes.Equal(was, now)
+	return storedAlike([]any{p.Was.Manifest, p.Was.Fixtures}, []any{p.Record(), p.Fixtures})
+}
+
+func storedAlike(a, b any) bool {
+	first, firstErr := json.Marshal(a)
+	second, secondErr := json.Marshal(b)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 // NeedsServer reports whether there are models to settle or calls to ask.

@@ -1,19 +1,50 @@
 package plan
 
-import "rulediff/jobs/internal/definition"
+import (
+	"cmp"
 
-// Reconsider lets a run in rounds stay ended if nothing is added and its planner
-// still agrees. Otherwise every call is open again, for the preflight to check.
-func (p *Plan) Reconsider() error {
+	"rulediff/internal/store"
+	"rulediff/jobs/internal/definition"
+)
+
+// fillInIfMeant reads a run without --until on a complete run in rounds. It is
+// meant to fill that in unless it has other work, since the rest can take a night.
+func (p *Plan) fillInIfMeant() {
+	if p.Given.Until != "" || !p.Partial() || !p.Rounds.Complete {
+		return
+	}
+	if p.Given.Planners[p.Until()] != nil && p.Seeds == p.Was.Seeds && p.hasNews() {
+		p.Given.Notice.Sayf("%s stays a run until %s; --until %s would ask all its calls", p.Given.Out, p.Until(), definition.UntilDone)
+		return
+	}
+	p.Given.Notice.Sayf("%s was run until %s, and this run fills in the calls that it left out", p.Given.Out, p.Until())
+	p.Rounds.FilledIn = true
+}
+
+// hasNews reports whether the options change what is tested, or how it is judged.
+func (p *Plan) hasNews() bool {
+	tested := func(d *definition.Definition) any { return []any{d.Models, d.Rules, d.Guards, d.Fixtures, d.MaxCost} }
+	given, judge := p.Given.Judge, cmp.Or(p.Judge, &store.Judge{})
+	return len(p.Unknown) > 0 || !storedAlike(tested(&p.Was), tested(&p.Definition)) ||
+		given.Model != "" && !p.sameModel(judge.Model, given.Model) || given.All && !judge.All
+}
+
+// reconsider lets a complete run in rounds stay ended if no call is added and, under --until,
+// its planner still agrees. Otherwise every call is open again, for the preflight to check.
+func (p *Plan) reconsider() error {
 	if !p.Partial() {
 		return nil
 	}
-	if p.Calls.Follow(&p.Definition); p.Rounds.Complete && len(p.Unknown) == 0 && p.AddsNothing() {
+	switch {
+	case !p.Rounds.Complete || p.NeedsServer():
+	case p.Given.Until == "":
+		return nil
+	case !p.hasNews() && p.AddsNothing():
 		if step, err := p.NextStep(p.Given.Out); err != nil || step.Ended == p.Rounds.Ended {
 			return err
 		}
 	}
-	p.Rounds.Ended, p.Rounds.Complete = "", false
+	p.Rounds.Ended = ""
 	return p.Count()
 }
 

@@ -145,13 +145,13 @@ const (
 func findRule(ctx context.Context, server llm.Server, without, with llm.Request) (finding, error) {
 	render := func(r llm.Request) (string, error) {
 		text, err := retry.Briefly(ctx, func() (string, error) { return server.Render(ctx, r) })
-		return squeezed(text), err
+		return definition.Squeezed(text), err
 	}
 	ruled, err := render(with)
 	if errors.Is(err, llm.ErrNoRender) {
 		return countRule(ctx, server, without, with)
 	}
-	if err != nil || strings.Contains(ruled, squeezed(with.Messages[0].Content)) {
+	if err != nil || strings.Contains(ruled, definition.Squeezed(with.Messages[0].Content)) {
 		return reached, err
 	}
 	plain, err := render(without)
@@ -159,10 +159,6 @@ func findRule(ctx context.Context, server llm.Server, without, with llm.Request)
 		return dropped, err
 	}
 	return countRule(ctx, server, without, with) // the template may have escaped the rule
-}
-
-func squeezed(text string) string {
-	return strings.Join(strings.Fields(text), " ")
 }
 
 func countRule(ctx context.Context, server llm.Server, without, with llm.Request) (finding, error) {

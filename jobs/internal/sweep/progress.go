@@ -109,7 +109,7 @@ func (s *sweep) reportProgress() {
 	s.mu.Lock()
 	progress := feedback.Progress{
 		Dir: s.writer.Dir, Planned: s.Calls.Total.Planned(), Done: s.Calls.Total[ledger.Done], Failed: s.meter.failed, Asked: s.meter.asked,
-		Elapsed: time.Since(s.meter.started), Left: s.meter.timeLeft(),
+		Elapsed: time.Since(s.meter.started), Left: s.meter.timeLeft(), Undecided: s.Undecided(),
 	}
 	s.mu.Unlock()
 	s.hooks.Progress(progress)

@@ -21,20 +21,35 @@ func (s *sweep) askRounds(ctx, going context.Context) error {
 		if err != nil || going.Err() != nil {
 			return err
 		}
-		step, err := s.NextStep(s.writer.Dir)
-		if err != nil {
-			return err
+		if s.Undecided() {
+			if err := s.takeStep(); err != nil {
+				return err
+			}
 		}
-		if err := s.Take(step); err != nil {
-			return err
-		}
-		if step.Notice != "" {
-			s.Notify("%s", step.Notice)
-		}
-		s.Calls.Follow(&s.Definition)
-		s.Rounds.Complete = !s.Undecided() && s.Calls.Total[ledger.Done] == s.Calls.Total.Planned() && unjudged == 0
-		if err := s.writer.Save(s.Record(), s.Fixtures); err != nil || !s.Undecided() {
-			return err
+		if !s.Undecided() {
+			s.roundsDone = s.Calls.Total[ledger.Done] == s.Calls.Total.Planned() && unjudged == 0
+			return nil
 		}
 	}
+}
+
+func (s *sweep) takeStep() error {
+	step, err := s.NextStep(s.writer.Dir)
+	if err != nil {
+		return err
+	}
+	if err := s.Take(step); err != nil {
+		return err
+	}
+	if step.Notice != "" {
+		s.Notify("%s", step.Notice)
+	}
+	s.Calls.Follow(&s.Definition)
+	return s.writer.Save(s.Record(), s.Fixtures)
+}
+
+// markComplete is a run's last write: from then on, the command that would have resumed it fills it in.
+func (s *sweep) markComplete() error {
+	s.Rounds.Complete = true
+	return s.writer.SaveManifest(s.Record())
 }

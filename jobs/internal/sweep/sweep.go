@@ -31,6 +31,8 @@ type sweep struct {
 	writer *store.Writer
 	hooks  Hooks
 
+	roundsDone bool // a planner has ended the run, and no call or verdict is lacking
+
 	mu    sync.Mutex // guards the ledger and the meter
 	meter meter
 }
@@ -46,15 +48,17 @@ func Run(ctx, going context.Context, p *plan.Plan, writer *store.Writer, hooks H
 	ask := func(s *sweep, ctx, going context.Context) error { return s.ask(ctx, going, true) }
 	if p.Partial() {
 		p.Calls.Follow(&p.Definition)
-		ask = (*sweep).askRounds
+		ask, p.Rounds.Complete = (*sweep).askRounds, false
 	}
 	verdicts.AdoptGuard(&p.Manifest, p.Given.Notice)
 	if err := writer.Save(p.Record(), p.Fixtures); err != nil {
 		return 0, err
 	}
 	s := &sweep{Plan: p, writer: writer, hooks: hooks, meter: newMeter(len(p.Models))}
-	err = ask(s, ctx, going)
-	return s.meter.asked, errors.Join(err, s.recordThinkers(), folder.Finish(writer, hooks.Publish))
+	if err = errors.Join(ask(s, ctx, going), s.recordThinkers(), folder.Finish(writer, hooks.Publish)); err == nil && s.roundsDone {
+		err = s.markComplete()
+	}
+	return s.meter.asked, err
 }
 
 // ask tries each planned call that has no row, and with retry also those whose row will not do.

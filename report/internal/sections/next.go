@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rulediff/compare"
@@ -50,8 +49,8 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 			continue
 		}
 		more := run + " --fixtures MORE.csv"
-		if advice.More == "seeds" { // all of them, since a run until settled could stop as early again
-			more = "rulediff run --out " + folderOf(v, o.Subject) + " --seeds " + strconv.Itoa(advice.Seeds)
+		if advice.More == "seeds" {
+			more = runUpTo(v, o.Subject, advice.Seeds)
 		}
 		return doc.Say(settling(&advice), " Add them in one step, since each look is a chance for a fluke:"), []string{more}
 	}

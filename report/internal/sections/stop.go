@@ -2,6 +2,7 @@ package sections
 
 import (
 	"slices"
+	"strconv"
 
 	"rulediff/compare"
 	"rulediff/report/internal/doc"
@@ -24,17 +25,20 @@ func stops(v *view.View) doc.Paragraph {
 }
 
 func whyStopped(v *view.View, run compare.Run) doc.Line {
-	stop, name := run.Stop, "The run"
+	stop, name, headlines := run.Stop, "The run", "the main findings or the recommendation"
 	if len(v.Runs) > 1 {
-		name = "Run " + run.Name
+		name, headlines = "Run "+run.Name, "the findings of its own report, which compares it with no other run"
 	}
 	if stop.Reason != compare.Settled {
-		return doc.Say(name, " stopped at its limit of ", phrase.Plural(stop.MostSeeds, "seed"), map[bool]string{true: ", as no earlier round settled it"}[stop.Rounds > 1], ".")
+		return doc.Say(name, " stopped at its limit of ", phrase.Plural(stop.MostSeeds, "seed"), ".")
 	}
 	line := doc.Say(name, " stopped after ", phrase.Number(run.Seeds), " of ", phrase.Plural(stop.MostSeeds, "seed"),
 		" (", phrase.Number(run.Calls.Planned), " of ", phrase.Plural(stop.MostCalls, "call"), ")")
+	if run.Calls.Failed > 0 {
+		return doc.Say(line, ", but it decided without ", phrase.Plural(run.Calls.Failed, "failed call"), ", and decides again when it is resumed.")
+	}
 	if len(stop.Unsettled) == 0 {
-		return doc.Say(line, ", as the rest were unlikely to change the main findings or the recommendation.",
+		return doc.Say(line, ", as the rest were unlikely to change ", headlines, ".",
 			map[bool]string{true: " They might still have shown a small change that is unclear now."}[len(stop.Open) > 0])
 	}
 	var names []string
@@ -45,8 +49,8 @@ func whyStopped(v *view.View, run compare.Run) doc.Line {
 			names = append(names, headlineName(v, *headline.Comparison, headline.Metric))
 		}
 	}
-	return doc.Say(line, ", but its verdicts or the limit on cost have changed since, and the rest could now change ", phrase.Names(names, openNamed), ". ",
-		phrase.Command(runAgain(v, compare.Subject{Run: run.Name})+phrase.Prefixed(" --max-cost ", maxCostPoints(v))), " asks them.")
+	return doc.Say(line, ", but the verdicts, the arms or the limit on cost have changed since, and the rest could now change ", phrase.Names(names, openNamed), ". ",
+		phrase.Command(runAgain(v, compare.Subject{Run: run.Name})+phrase.Prefixed(" --max-cost ", maxCostPoints(v))), " decides again, and ", phrase.Command("--until done"), " asks them all.")
 }
 
 func maxCostPoints(v *view.View) string {
@@ -82,6 +86,15 @@ func headlineName(v *view.View, c compare.Comparison, metric compare.Metric) str
 		return phrase.ForMetric(metric).Noun
 	}
 	return phrase.ForMetric(metric).Noun + " with " + v.Name(c.Subject)
+}
+
+// runUpTo is the command that asks all of a subject's run up to a seed.
+func runUpTo(v *view.View, s compare.Subject, seeds int) string {
+	command := "rulediff run --out " + folderOf(v, s) + " --seeds " + strconv.Itoa(seeds)
+	if v.RunOf(s).Until == compare.UntilSettled { // which could stop as early again
+		command += " --until done"
+	}
+	return command
 }
 
 // runAgain begins a command that adds to a subject's run, and fills in nothing that it left out.
