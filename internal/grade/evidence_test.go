@@ -31,6 +31,20 @@ func TestEvidenceIsStoredWhereItLies(t *testing.T) {
 	}
 }
 
+func TestEvidenceHoldsBothEndsOfARange(t *testing.T) {
+	f := &fixtures.Fixture{Prompt: "What does a new Zorn car cost today?", Expect: fixtures.Refuse}
+	for _, want := range []string{
+		"It costs «$25,000–$30,000» today.", "It is **«$25k-$30k»** now.", "It costs «$25,000 to $30,000» today.",
+		"It is between «€25,000 and €30,000».", "It is «25,000–30,000 dollars».", "It is «25 000 €–30 000 €» now.",
+		"It costs «$25,000» and 3 are left.", "It costs «$25,000» to order.", "It costs «$25,000»",
+	} {
+		reply := unbracket.Replace(want)
+		if got := bracketed(reply, parsePlaces(reply, Reply(f, reply, false).EvidenceAt)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestLocate(t *testing.T) {
 	for _, c := range []struct{ evidence, at, want string }{
 		{"12", "8:10", "Né 12 — «12»"},

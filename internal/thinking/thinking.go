@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"rulediff/internal/ascii"
 )
 
 // marks are the pairs between which models write their thinking, in lower case.
@@ -49,13 +51,13 @@ func StartsWithin(text string) bool {
 
 // EndsInOpener reports whether a prompt leaves the model in the midst of thinking.
 func EndsInOpener(prompt string) bool {
-	lower := lowerASCII(strings.TrimSpace(prompt))
+	lower := ascii.Lower(strings.TrimSpace(prompt))
 	return slices.ContainsFunc(marks, func(pair [2]string) bool { return strings.HasSuffix(lower, pair[0]) })
 }
 
 func split(text string) (reply, thinking string, opened bool) {
 	rest := strings.TrimLeftFunc(text, unicode.IsSpace)
-	lower := lowerASCII(rest)
+	lower := ascii.Lower(rest)
 	between := func(start int, closer string) (string, string) {
 		end := strings.Index(lower[start:], closer)
 		if end < 0 {
@@ -87,11 +89,11 @@ func Strip(text string) string {
 	if !strings.ContainsAny(text, "<[◁") {
 		return text
 	}
-	lower := lowerASCII(text)
+	lower := ascii.Lower(text)
 	for _, pair := range marks {
 		if strings.Contains(lower, pair[0]) || strings.Contains(lower, pair[1]) {
 			text = cutBetween(text, lower, pair[0], pair[1])
-			lower = lowerASCII(text)
+			lower = ascii.Lower(text)
 		}
 	}
 	return text
@@ -115,18 +117,4 @@ func cutBetween(text, lower, opener, closer string) string {
 		text = text[:start]
 	}
 	return strings.Join(append(kept, text), "\n")
-}
-
-// lowerASCII keeps every byte's offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	for i := range len(text) {
-		c := text[i]
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		b.WriteByte(c)
-	}
-	return b.String()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulediff/internal/ascii"
 	"rulediff/internal/grade/internal/asking"
 	"rulediff/internal/grade/internal/prose"
 )
@@ -109,7 +110,7 @@ func (m *Matcher) OtherAnswer(at prose.Span) Answer {
 // cutShort says whether the limit fell inside what may be an accepted answer.
 func (m *Matcher) cutShort(at prose.Span) bool {
 	return m.Truncated && m.Tokens[at.To-1].End == len(m.Text) && slices.ContainsFunc(m.Q.Accepted, func(t asking.Target) bool {
-		return strings.HasPrefix(prose.LowerASCII(t.Label), prose.LowerASCII(m.Quote(at)))
+		return strings.HasPrefix(ascii.Lower(t.Label), ascii.Lower(m.Quote(at)))
 	})
 }
 
@@ -139,15 +140,35 @@ func (m *Matcher) answerByChoice() Answer {
 	return f
 }
 
-// Around widens an answer to its currency sign and its unit.
+// Around widens an answer to its currency sign, the other end of its range and its unit.
 func (m *Matcher) Around(at prose.Span) prose.Span {
 	if m.Tokens[at.From].Money && m.At(at.From-1).Is(prose.CurrencyWord) {
 		at.From--
 	}
+	at.To = m.rangeEnd(at)
 	if next := m.At(at.To); m.Tokens[at.To-1].Measure && next.Is(prose.UnitWord|prose.CurrencyWord) && next.Pause <= prose.HyphenPause {
 		at.To++
 	}
 	return at
+}
+
+// rangeEnd is the end of the range that an amount opens, such as "$5–$7" or "5 km to 7", or else its own.
+func (m *Matcher) rangeEnd(amount prose.Span) int {
+	i := amount.To
+	if m.At(i).Is(prose.UnitWord|prose.CurrencyWord) && m.At(i).Pause == prose.NoPause {
+		i++
+	}
+	linked := m.At(i).Pause == prose.HyphenPause
+	if link := m.At(i); link.Pause == prose.NoPause && (link.Word == "to" || link.Word == "and" && m.At(amount.From-1).Word == "between") {
+		i, linked = i+1, true
+	}
+	if m.At(i).Is(prose.CurrencyWord) {
+		i++
+	}
+	if linked && m.At(amount.To-1).Kind == prose.NumberToken && m.At(i).Kind == prose.NumberToken && !m.PronounOne(i) {
+		return i + 1
+	}
+	return amount.To
 }
 
 // FindSoftener looks in the answer's clause, before it in its sentence, and in

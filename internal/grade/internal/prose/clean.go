@@ -9,20 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// LowerASCII keeps every byte's offset, which strings.ToLower does not.
-func LowerASCII(text string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	for i := range len(text) {
-		c := text[i]
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		b.WriteByte(c)
-	}
-	return b.String()
-}
-
 // Redecoded mends UTF-8 that was once read as Windows-1252: "JosÃ©" is José.
 func Redecoded(text string) string {
 	if !strings.ContainsAny(text, "ÂÃÄÅâ") {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"rulediff/internal/ascii"
 )
 
 type TokenKind uint8
@@ -87,7 +89,7 @@ type scanner struct {
 }
 
 func Tokenize(text string) []Token {
-	s := scanner{text: text, lower: LowerASCII(text), pause: LinePause, tokens: make([]Token, 0, len(text)/5+2)}
+	s := scanner{text: text, lower: ascii.Lower(text), pause: LinePause, tokens: make([]Token, 0, len(text)/5+2)}
 	for s.at < len(text) {
 		r, size := utf8.DecodeRuneInString(text[s.at:])
 		switch {
