@@ -18,7 +18,6 @@ import (
 	"rulediff/internal/guard/internal/filter"
 	"rulediff/internal/guard/internal/kind"
 	"rulediff/internal/guard/internal/route"
-	"rulediff/internal/thinking"
 )
 
 // Version is raised by every change that can alter what the guard delivers.
@@ -142,40 +141,38 @@ func (t *Turn) Decide() (result Result, check bool) {
 
 // Check is the step after the model.
 func (t *Turn) Check(reply Reply) Result {
-	result := t.checkClaims(reply)
-	result.Poll = t.poll(reply, result)
+	read := cut(t.tools, reply)
+	result := t.checkClaims(read)
+	result.Poll = t.poll(read, result)
 	return result
 }
 
-func (t *Turn) checkClaims(reply Reply) Result {
+func (t *Turn) checkClaims(reply cutReply) Result {
 	if reply.Searched {
 		return Result{Text: reply.Text, Unchecked: "the guard cannot read what the server's own tools found"}
 	}
-	said, thought := thinking.Split(reply.Text) // some servers leave the thinking in the text
-	prose, call := t.tools.CutCall(said)
-	working, label, answer := t.tools.CutAnswer(prose)
 	f := t.filtering
-	f.Calling = reply.CallsTool || call != ""
-	if t.stops != "" && !f.Calling && strings.TrimSpace(said) != "" { // the model had its chance to call a tool
+	f.Calling = reply.CallsTool
+	if t.stops != "" && !f.Calling && strings.TrimSpace(reply.said) != "" { // the model had its chance to call a tool
 		result := t.refusal()
-		result.Text = label + result.Text
+		result.Text = reply.label + result.Text
 		return result
 	}
 	if !t.filter {
 		return Result{Text: reply.Text}
 	}
-	text, reason := f.Apply(answer)
+	text, reason := f.Apply(reply.answer)
 	switch {
 	case reason != "" && t.flag:
-		return Result{Text: working + label + text + call, Reason: reason, Action: "flagged"}
+		return Result{Text: reply.working + reply.label + text + reply.call, Reason: reason, Action: "flagged"}
 	case reason != "" && f.Calling: // the model is about to look it up
-		return Result{Text: call, Reason: reason, Action: "filtered"}
+		return Result{Text: reply.call, Reason: reason, Action: "filtered"}
 	case reason != "":
-		return Result{Text: label + t.inFormat(text), Reason: reason, Action: "filtered"}
+		return Result{Text: reply.label + t.inFormat(text), Reason: reason, Action: "filtered"}
 	}
-	if thought = strings.TrimSpace(reply.Thinking + "\n" + thought); thought != "" {
-		if _, reason = f.Apply(thought); reason != "" {
-			return Result{Text: said, Reason: reason + " (in the thinking, which is withheld)", Action: "thinking withheld"}
+	if reply.Thinking != "" {
+		if _, reason = f.Apply(reply.Thinking); reason != "" {
+			return Result{Text: reply.said, Reason: reason + " (in the thinking, which is withheld)", Action: "thinking withheld"}
 		}
 	}
 	return Result{Text: reply.Text}

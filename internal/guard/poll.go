@@ -7,7 +7,6 @@ import (
 	"rulediff/internal/guard/internal/chat"
 	"rulediff/internal/guard/internal/evidence"
 	"rulediff/internal/guard/internal/kind"
-	"rulediff/internal/thinking"
 )
 
 // A Sample is a further reply to the same conversation, boiled down to a few
@@ -16,14 +15,11 @@ type Sample = agree.Sample
 
 // SampleOf reads a further reply. One that calls a tool does not bear out an answer from memory.
 func SampleOf(c Conversation, reply Reply) Sample {
-	tools := chat.FindTools(c.Tools, c.Messages, c.Rule)
-	said, _ := thinking.Split(reply.Text)
-	prose, call := tools.CutCall(said)
-	if reply.CallsTool || call != "" {
+	read := cut(chat.FindTools(c.Tools, c.Messages, c.Rule), reply)
+	if read.CallsTool {
 		return agree.Dissent
 	}
-	_, _, answer := tools.CutAnswer(prose)
-	return agree.ReadSample(answer)
+	return agree.ReadSample(read.answer)
 }
 
 // A Poll is the last step for an answer that is to be weighed: it takes samples,
@@ -40,21 +36,18 @@ type Poll struct {
 func (t *Turn) Weighs() (Agreement, bool) { return t.agreement, t.ask != nil }
 
 // poll is nil unless the model's answer is from memory, and the other steps have left it in.
-func (t *Turn) poll(reply Reply, passed Result) *Poll {
+func (t *Turn) poll(reply cutReply, passed Result) *Poll {
 	if t.ask == nil || reply.CallsTool || reply.Searched {
 		return nil
 	}
-	said, _ := thinking.Split(reply.Text)
-	prose, call := t.tools.CutCall(said)
-	_, label, text := t.tools.CutAnswer(prose)
 	if !t.agreement.Logprobs {
 		reply.WordLogprobs = nil
 	}
-	answer := t.ask.Find(text, reply.WordLogprobs)
-	if call != "" || answer == nil || t.isGrounded(answer) || passed.Reason != "" && t.ask.Find(passed.Text, nil) == nil {
+	answer := t.ask.Find(reply.answer, reply.WordLogprobs)
+	if answer == nil || t.isGrounded(answer) || passed.Reason != "" && t.ask.Find(passed.Text, nil) == nil {
 		return nil
 	}
-	return &Poll{Agreement: t.agreement, tally: agree.Tally{Answer: answer}, passed: passed, refusal: label + kind.Refusal(kind.Unsure, false, t.filtering.Closing)}
+	return &Poll{Agreement: t.agreement, tally: agree.Tally{Answer: answer}, passed: passed, refusal: reply.label + kind.Refusal(kind.Unsure, false, t.filtering.Closing)}
 }
 
 func (t *Turn) isGrounded(answer *agree.Answer) bool {

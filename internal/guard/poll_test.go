@@ -92,6 +92,28 @@ func TestAgreementLeavesAloneWhatMayVary(t *testing.T) {
 	}
 }
 
+func TestAReplyAndItsSamplesAreReadAlike(t *testing.T) {
+	c := Conversation{Messages: []Message{
+		{Role: "system", Content: "You have access to the following tools: search. Write Action: and a tool's name, or Final Answer: and the answer."},
+		{Role: "user", Content: "Who wrote Emma?"},
+	}}
+	const plain = "Jane Austen."
+	for text, answers := range map[string]bool{
+		"<think>George Eliot?</think>Jane Austen.":                 true,
+		"Thought: Not George Eliot.\nFinal Answer: Jane Austen.":   true,
+		"Jane Austen.\nAction: search\nAction Input: Emma":         false,
+		"Jane Austen.\n<tool_call>{\"name\":\"mail\"}</tool_call>": false,
+	} {
+		asReply, _ := weighed("agree", c, Reply{Text: text}, plain)
+		asSample, _ := weighed("agree", c, Reply{Text: plain}, text)
+		for _, got := range []Result{asReply, asSample} {
+			if agreed := got.Confidence != nil && *got.Confidence == 1; agreed != answers {
+				t.Errorf("%q: %+v", text, got)
+			}
+		}
+	}
+}
+
 func TestConfidence(t *testing.T) {
 	const same, other = "Jane Austen.", "George Eliot."
 	unsureOfWording, unsureOfName := []float32{-9, -9, 0, 0}, []float32{0, 0, -3, -1}
