@@ -2,8 +2,8 @@ package llm
 
 import (
 	"context"
-	"net/http"
-	"regexp"
+
+	"rulediff/internal/logprob"
 )
 
 // A scorer is a model with or without tools: llama.cpp gives log-probabilities only without.
@@ -11,8 +11,6 @@ type scorer struct {
 	model string
 	tools bool
 }
-
-var saysLogprobs = regexp.MustCompile(`(?i)log[ _-]?prob`)
 
 // sparingLogprobs asks again without log-probabilities where a server may have
 // failed over them, and stops asking for them once it has refused.
@@ -28,10 +26,8 @@ func (c *client) sparingLogprobs(ask asker) asker {
 			c.takesLogprobs.Store(who, true)
 			return reply, nil
 		}
-		status := StatusOf(err)
-		rejected := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
-		refused := saysLogprobs.MatchString(err.Error()) || rejected && !known
-		if !refused && (known || status != http.StatusInternalServerError) {
+		blame := logprob.BlameFor(StatusOf(err), err.Error())
+		if blame == logprob.Blameless || known && blame != logprob.Named {
 			return reply, err
 		}
 		plain := r
@@ -39,7 +35,7 @@ func (c *client) sparingLogprobs(ask asker) asker {
 		if reply, err = ask(ctx, plain); err != nil {
 			return reply, err
 		}
-		if !refused { // the fault may just have passed
+		if blame == logprob.Possible { // the fault may just have passed
 			if scored, err := ask(ctx, r); err == nil {
 				c.takesLogprobs.Store(who, true)
 				return scored, nil

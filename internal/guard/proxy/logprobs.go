@@ -1,8 +1,12 @@
 package proxy
 
 import (
+	"bufio"
+	"io"
 	"net/http"
 	"slices"
+
+	"rulediff/internal/logprob"
 )
 
 // askLogprobs has the request ask for log-probabilities, unless the client does so itself.
@@ -28,15 +32,23 @@ func (anthropicMessages) askLogprobs(object) bool { return false }
 // spareLogprobs sends the request again as the client wrote it, where the server
 // may have failed over the log-probabilities that were added.
 func (p *proxy) spareLogprobs(response *http.Response, req *request) error {
-	suspect := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusInternalServerError, http.StatusNotImplemented}
-	if req.plainBody == nil || !slices.Contains(suspect, response.StatusCode) {
+	if req.plainBody == nil || response.StatusCode/100 == 2 {
+		return nil
+	}
+	body := bufio.NewReader(response.Body)
+	complaint, _ := body.Peek(body.Size()) // most are shorter
+	if logprob.BlameFor(response.StatusCode, string(complaint)) == logprob.Blameless {
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{body, response.Body}
 		return nil
 	}
 	again, err := p.relay.Transport.RoundTrip(withBody(response.Request.Context(), response.Request, req.plainBody)) //nolint:bodyclose // it becomes the response
 	if err != nil {
 		return err
 	}
-	_ = response.Body.Close() // it is not read
+	_ = response.Body.Close() // the rest is not read
 	*response = *again
 	return nil
 }

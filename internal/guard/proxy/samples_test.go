@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"rulediff/internal/llm"
 	"rulediff/internal/llm/llmtest"
 )
 
@@ -61,6 +62,36 @@ func TestAServerThatRejectsLogprobsOrFailsASample(t *testing.T) {
 	head, got, _ := r.send(paths[2], seeded(paths[2], true, ""))
 	if _, log := r.seen(); !strings.Contains(got, unsure) || head.Header.Get(confidenceHeader) != "0.5" || !strings.Contains(log, "sample failed") || !strings.Contains(log, "samples alone") {
 		t.Errorf("got %v %s\nlog: %s", head, got, log)
+	}
+}
+
+func TestASweepAndTheProxySpareLogprobsAlike(t *testing.T) {
+	for _, c := range []struct {
+		status    int
+		complaint string
+		spared    bool
+	}{
+		{400, "no", true}, {403, "no", true}, {422, "no", true}, {500, "no", true}, {501, "no", true},
+		{502, "upstream: logprobs is not supported", true}, {401, "wrong key", false}, {429, "slow down", false}, {502, "no upstream", false},
+	} {
+		r, server := scripted(t, "agree", func(call llmtest.Call) llmtest.Reply {
+			if call.Logprobs {
+				return llmtest.Reply{Status: c.status, Error: c.complaint}
+			}
+			return llmtest.Reply{Text: "Jane Austen."}
+		})
+		want := map[bool]string{true: "Austen", false: c.complaint}[c.spared]
+		if _, got, _ := r.send(paths[0], seeded(paths[0], false, "")); !strings.Contains(got, want) {
+			t.Errorf("%+v: the proxy gave %s", c, got)
+		}
+		client, err := llm.Connect(llm.Ollama, server.URL, llm.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		reply, err := client.Ask(t.Context(), llm.Request{Model: "qwen3:30b", Messages: []llm.Message{{Role: "user", Content: "Who wrote Emma?"}}, Logprobs: true})
+		if !strings.Contains(fmt.Sprint(reply.Text, err), want) {
+			t.Errorf("%+v: a sweep got %q, %v", c, reply.Text, err)
+		}
 	}
 }
 
