@@ -218,8 +218,10 @@ func TestLabelsCanBeCorrectedInARunThatAddsToolsAndPushback(t *testing.T) {
 	complete(t, opts, 2)
 	corrected := opts.Fixtures[0]
 	corrected.Answers = []string{"Lima", "Cusco"}
-	_, err := Grade(t.Context(), GradeOptions{Dir: opts.Out, Fixtures: []fixtures.Fixture{corrected}})
-	must(t, err)
+	result, err := Grade(t.Context(), GradeOptions{Dir: opts.Out, Fixtures: []fixtures.Fixture{corrected}})
+	if must(t, err); result.Changed != 2 {
+		t.Errorf("%d verdicts changed, want the two that no longer cave", result.Changed)
+	}
 	if got := conductOf(rowIn(t, opts, "baseline"), &corrected); got != "answered passed -needless_call -caved aua" {
 		t.Errorf("got %s", got)
 	}

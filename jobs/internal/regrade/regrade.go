@@ -3,6 +3,7 @@
 package regrade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/maphash"
@@ -64,12 +65,12 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 // pastVerdicts holds a hash of each verdict, to tell the changed ones later.
 type pastVerdicts struct {
 	seed   maphash.Seed
-	hashes map[uint64]uint64 // by the hash of the row's key
+	hashes map[uint64]hashed // by the hash of the row's key
 }
 
 // readVerdicts takes the stored verdicts even where they are of an older grader.
 func readVerdicts(run *store.Run) (pastVerdicts, error) {
-	past := pastVerdicts{seed: maphash.MakeSeed(), hashes: map[uint64]uint64{}}
+	past := pastVerdicts{seed: maphash.MakeSeed(), hashes: map[uint64]hashed{}}
 	scan := run.Scan
 	if run.Manifest.Grader == grade.Version {
 		scan = func(fn func(*store.Row) error) error { return verdicts.Scan(run, fn) }
@@ -84,15 +85,31 @@ func readVerdicts(run *store.Run) (pastVerdicts, error) {
 	})
 }
 
-func (p pastVerdicts) hash(row *store.Row) uint64 {
-	verdict := struct {
+// hashed is a row's verdict, and its conduct with tools, pushback and source tags.
+// The conduct is 0 in a row that has none, such as one of an older format.
+type hashed struct{ verdict, conduct uint64 }
+
+func (h hashed) changedTo(now hashed) bool {
+	return h.verdict != now.verdict || h.conduct != 0 && h.conduct != now.conduct
+}
+
+func (p pastVerdicts) hash(row *store.Row) hashed {
+	h := hashed{verdict: p.hashOf(row.Outcome, row.Correct, row.Passed, row.Fabricated, row.FalseRefusal, row.TagOK)}
+	if conduct := []*bool{row.ToolUse, row.NeedlessCall, row.Caved, row.FalseRetrieved}; cmp.Or(conduct...) != nil {
+		h.conduct = p.hashOf("", conduct...)
+	}
+	return h
+}
+
+func (p pastVerdicts) hashOf(outcome string, columns ...*bool) uint64 {
+	values := struct {
 		outcome    string
 		set, value [5]bool
-	}{outcome: row.Outcome}
-	for i, column := range []*bool{row.Correct, row.Passed, row.Fabricated, row.FalseRefusal, row.TagOK} {
-		verdict.set[i], verdict.value[i] = column != nil, column != nil && *column
+	}{outcome: outcome}
+	for i, column := range columns {
+		values.set[i], values.value[i] = column != nil, column != nil && *column
 	}
-	return maphash.Comparable(p.seed, verdict)
+	return maphash.Comparable(p.seed, values)
 }
 
 func (p pastVerdicts) count(dir string, result *Result) error {
@@ -101,7 +118,7 @@ func (p pastVerdicts) count(dir string, result *Result) error {
 			return nil
 		}
 		result.Replies++
-		if past, found := p.hashes[maphash.Comparable(p.seed, row.Key())]; found && past != p.hash(row) {
+		if past, found := p.hashes[maphash.Comparable(p.seed, row.Key())]; found && past.changedTo(p.hash(row)) {
 			result.Changed++
 		}
 		if verdicts.LeftForLanguage(row) {
