@@ -36,7 +36,7 @@ func sweepFlags() []cli.Flag {
 		textFlag("think", "thinking `LEVEL`: on, off, low, medium or high (default: the model's own)"),
 		listFlag("vary", "test each value of think or a sampling option as a model of its own: `NAME=A,B`, such as think=on,off"),
 		textFlag("concurrency", "keep `N` calls in flight per host (default: 4)"),
-		textFlag("timeout", "end a call that stays silent for this `TIME`"),
+		textFlag("timeout", "end a call that stays silent for this `TIME` (default: 5m)"),
 		textFlag("for", "stop the sweep after this `TIME`, such as 8h"),
 		textFlag("shard", "do only part `I/N` of the sweep, counting from 0; auto in a Slurm array, auto/N in a Kubernetes Job"),
 		maxCostFlag(),
