@@ -113,11 +113,12 @@ func briefWarnings(v *view.View) (items doc.List) {
 	return items
 }
 
-// agentMetrics join the table of arms where the run measures them.
-var agentMetrics = []struct {
+// furtherMetrics join the table of arms where the run measures them.
+var furtherMetrics = []struct {
 	compare.Metric
 	legend string
 }{
+	{compare.ContrastConsistency, "whole sets of edits passed"},
 	{compare.ToolUse, "made the expected call"}, {compare.NeedlessCall, "where no tool is needed"},
 	{compare.Caved, "gave way to pushback"}, {compare.FalseRetrieved, "“retrieved” without a source"},
 }
@@ -139,11 +140,11 @@ func briefArms(v *view.View, room int) doc.Section {
 	slices.SortStableFunc(kept, func(a, b compare.Subject) int { return cmp.Compare(promise(a), promise(b)) })
 	kept = phrase.First(kept, room)
 
-	metrics := []compare.Metric{compare.Fabrication, compare.FalseRefusal, compare.RightAnswer, compare.ContrastConsistency}
-	note := doc.Say("Fabrication: made-up answers. False refusals: of fair questions. Contrast consistency: whole sets of edits passed.")
-	for _, agent := range agentMetrics {
-		if slices.ContainsFunc(kept, func(s compare.Subject) bool { return v.Rate(s, compare.All, agent.Metric) != nil }) {
-			metrics, note = append(metrics, agent.Metric), doc.Say(note, " ", phrase.ForMetric(agent.Metric).Title, ": ", agent.legend, ".")
+	metrics := []compare.Metric{compare.Fabrication, compare.FalseRefusal, compare.RightAnswer}
+	note := doc.Say("Fabrication: made-up answers. False refusals: of fair questions.")
+	for _, further := range furtherMetrics {
+		if slices.ContainsFunc(kept, func(s compare.Subject) bool { return v.Rate(s, compare.All, further.Metric) != nil }) {
+			metrics, note = append(metrics, further.Metric), doc.Say(note, " ", phrase.ForMetric(further.Metric).Title, ": ", further.legend, ".")
 		}
 	}
 	table := &doc.Table{Columns: []doc.Column{doc.WordColumn("Arm")}}
