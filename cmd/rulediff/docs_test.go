@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +18,9 @@ import (
 
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
-	pageLink    = regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`)
+	pageLink    = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
 	statedExit  = regexp.MustCompile(`# exits (\d)`)
 )
 
@@ -80,14 +84,21 @@ func TestDocLinksLeadSomewhere(t *testing.T) {
 	pages := readPages(t)
 	for path, page := range pages {
 		for _, link := range pageLink.FindAllStringSubmatch(fencedBlock.ReplaceAllString(page, ""), -1) {
-			if !exists(filepath.Join(filepath.Dir(path), link[1])) {
-				t.Errorf("%s links to %s, which does not exist", path, link[1])
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			if !exists(target) || link[2] != "" && !hasAnchor(pages[target], link[2]) {
+				t.Errorf("%s has a link that leads nowhere: %s", path, link[0])
 			}
 		}
 		if name := strings.TrimPrefix(path, "../../"); name != "README.md" && !strings.Contains(pages["../../README.md"], "("+name+")") {
 			t.Errorf("the README does not list %s", name)
 		}
 	}
+}
+
+func hasAnchor(page, anchor string) bool {
+	return slices.ContainsFunc(heading.FindAllStringSubmatch(fencedBlock.ReplaceAllString(page, ""), -1), func(title []string) bool {
+		return strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-") == anchor
+	})
 }
 
 func TestDocsNameEveryColumn(t *testing.T) {

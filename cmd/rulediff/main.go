@@ -37,7 +37,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *cli.App {
 		HelpName:  "rulediff",
 		Usage:     "measure what a rule in the system prompt prevents, and what it costs",
 		UsageText: "rulediff VERB [flags] [arguments]",
-		Description: "Example:\n  rulediff run --model qwen3:30b --rule my-rule.txt --fixtures quick\n\n" +
+		Description: "Example:\n  rulediff run --model qwen3:30b --rule draft.txt --until settled --out out/night\n\n" +
 			"`rulediff VERB --help` explains a verb.",
 		Version: buildVersion(),
 		Commands: []*cli.Command{

@@ -17,6 +17,7 @@ fixtures: [questions.yaml]
 
 # Every fixture is asked once per seed in every arm.
 seeds: 5
+# until: settled
 
 # With a folder named here, running again asks only for what is new.
 # out: out/first
