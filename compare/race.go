@@ -2,7 +2,6 @@ package compare
 
 import (
 	"encoding/json"
-	"slices"
 
 	"rulediff/compare/internal/race"
 	"rulediff/compare/internal/runs"
@@ -46,11 +45,11 @@ func RaceStep(dir string, room int) (next []store.Round, state json.RawMessage, 
 	return next, state, err
 }
 
-// Winner is the rule that a tuned run recommends. There is none while calls that could
-// change the recommendation are lacking, nor for several runs or one that is no race.
+// Winner is the rule that a tuned run recommends. There is none while the recommendation
+// has a caveat, nor for several runs or one that is no race.
 func (r *Result) Winner() (Rule, bool) {
 	best := r.Recommendation
-	if len(r.Runs) != 1 || r.Runs[0].Race == nil || best == nil || slices.Contains(best.Caveats, WarnUnfinished) || slices.Contains(best.Caveats, WarnFailedCalls) {
+	if len(r.Runs) != 1 || r.Runs[0].Race == nil || best == nil || len(best.Caveats) > 0 {
 		return Rule{}, false
 	}
 	for _, rule := range r.Runs[0].Rules {

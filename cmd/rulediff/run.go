@@ -38,10 +38,10 @@ func sweep(c *cli.Context) error {
 	ctx, stop, release := watchSignals(c.Context, meter.notice)
 	defer release()
 	options.Stop, options.Progress, options.Notice, options.Reports = stop, meter.progress, meter.notice, reports.files
-	if c.Command.Name == "tune" {
-		if err := tune.Prepare(&options); err != nil {
-			return usageError{err}
-		}
+	if c.Command.Name != "tune" {
+		tune.NoteDropped(&options)
+	} else if err := tune.Prepare(&options); err != nil {
+		return usageError{err}
 	}
 	result, err := jobs.Run(ctx, options)
 	meter.clear()

@@ -40,6 +40,6 @@ func tellWinner(c *cli.Context, result *compare.Result) {
 	if winner, found := result.Winner(); found {
 		say(c.App.ErrWriter, "The winner for %s, %s, is in %s", result.Recommendation.Model, winner.Name, filepath.Join(result.Runs[0].Dir, store.BestFile))
 	} else if result.Runs[0].Race != nil {
-		say(c.App.ErrWriter, "The report recommends no draft, so there is no %s", store.BestFile)
+		say(c.App.ErrWriter, "The report does not say to deploy a draft, so there is no %s", store.BestFile)
 	}
 }

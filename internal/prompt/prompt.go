@@ -23,6 +23,14 @@ var paragraph = regexp.MustCompile(`(?s).+?(\n\s*\n|$)`)
 // Paragraphs cuts a text after each run of blank lines, so that the pieces join up to it again.
 func Paragraphs(text string) []string { return paragraph.FindAllString(text, -1) }
 
+// Clauses is a text's paragraphs without the space around them.
+func Clauses(text string) (all []string) {
+	for _, paragraph := range Paragraphs(strings.TrimSpace(text)) {
+		all = append(all, strings.TrimSpace(paragraph))
+	}
+	return all
+}
+
 // Messages is the whole conversation. Arms differ in the rule alone.
 func Messages(base string, fixture *fixtures.Fixture, rule string) []llm.Message {
 	messages := make([]llm.Message, 0, len(fixture.History)+2)

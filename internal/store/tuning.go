@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // UntilTuned names the planner whose state is a Tuning.
@@ -34,6 +35,8 @@ type Stage struct {
 type Heats struct {
 	Fields [][]string `json:"fields"` // the drafts of each stage that has begun
 	Winner string     `json:"winner,omitempty"`
+	// Failed counts the failed calls of each draft that had many when it was dropped.
+	Failed map[string]int `json:"failed,omitempty"`
 }
 
 // Tuned reports whether the run is a race of drafts.
@@ -61,6 +64,17 @@ func (t *Tuning) Fixtures(stage Stage) (ids []string) {
 		ids = append(ids, t.Racing[i]...)
 	}
 	return ids
+}
+
+// Raced is the set of the racing fixtures' ids. It is empty for a nil Tuning.
+func (t *Tuning) Raced() map[string]bool {
+	raced := map[string]bool{}
+	if t != nil {
+		for _, id := range slices.Concat(t.Racing...) {
+			raced[id] = true
+		}
+	}
+	return raced
 }
 
 // DropBest removes the winner of a tuned run, for the next reports to name anew.

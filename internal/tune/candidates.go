@@ -18,7 +18,7 @@ func candidates(drafts []fixtures.Rule, all []fixtures.Fixture) []fixtures.Rule 
 	made := slices.Clone(drafts)
 	add := func(name string, paragraphs []string) {
 		text := strings.Join(paragraphs, "\n\n")
-		if text == "" || slices.ContainsFunc(made, func(r fixtures.Rule) bool { return slices.Equal(paragraphsOf(r.Text), paragraphs) }) {
+		if text == "" || slices.ContainsFunc(made, func(r fixtures.Rule) bool { return slices.Equal(prompt.Clauses(r.Text), paragraphs) }) {
 			return
 		}
 		if slices.ContainsFunc(made, func(r fixtures.Rule) bool { return r.Name == name }) {
@@ -43,20 +43,13 @@ func candidates(drafts []fixtures.Rule, all []fixtures.Fixture) []fixtures.Rule 
 		combine("", nil, withoutDraft)
 		return made
 	}
-	name, paragraphs := drafts[0].Name, paragraphsOf(drafts[0].Text)
+	name, paragraphs := drafts[0].Name, prompt.Clauses(drafts[0].Text)
 	for i := range paragraphs {
 		add(fmt.Sprintf("%s.without-%d", name, i+1), slices.Concat(paragraphs[:i], paragraphs[i+1:]))
 	}
 	combine(name+".", paragraphs, afterDraft)
 	combine("", nil, besideDraft)
 	return made
-}
-
-func paragraphsOf(text string) (all []string) {
-	for _, paragraph := range prompt.Paragraphs(strings.TrimSpace(text)) {
-		all = append(all, strings.TrimSpace(paragraph))
-	}
-	return all
 }
 
 // fewestQuoted is the words that a question needs to count as quoted.

@@ -4,6 +4,7 @@ package tune
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 	"rulediff/compare"
 	"rulediff/fixtures"
+	"rulediff/internal/counts"
 	"rulediff/internal/plain"
 	"rulediff/internal/store"
 	"rulediff/jobs"
@@ -54,6 +56,32 @@ func Continue(opts *jobs.Options) {
 	if addPlanner(opts); m.Partial() {
 		opts.Until = cmp.Or(opts.Until, store.UntilTuned)
 	}
+}
+
+// NoteDropped tells a plain run that a draft which lost the folder's race is asked nothing more under its own name.
+func NoteDropped(opts *jobs.Options) {
+	if opts.Until != store.UntilTuned {
+		return
+	}
+	m, _ := store.ReadManifest(opts.Out) // a fault of the folder is told when it is opened
+	tuning, _ := m.Tuning()
+	if tuning == nil {
+		return
+	}
+	for _, rule := range opts.Rules {
+		lost := func(model store.Model) bool {
+			winner := tuning.Models[model.Name].Winner
+			return winner != "" && winner != rule.Name
+		}
+		if slices.Contains(tuning.Drafts, rule.Name) && slices.ContainsFunc(m.Models, lost) && isStored(&m, rule) {
+			opts.Notice(fmt.Sprintf("the draft %q lost the race, so it is not asked the confirming questions; to see it beside the winner, give it a new name with --rule NAME=PATH", rule.Name))
+		}
+	}
+}
+
+func isStored(m *store.Manifest, rule fixtures.Rule) bool {
+	i := m.RuleIndex(rule.Name)
+	return i >= 0 && m.Rules[i].Text == strings.TrimSpace(rule.Text)
 }
 
 func checkNew(opts *jobs.Options) error {
@@ -112,9 +140,7 @@ func checkStored(opts *jobs.Options) error {
 		return fmt.Errorf("%s holds an ordinary run, so none of its questions is left unseen to confirm a winner; give tune a new --out", opts.Out)
 	}
 	for _, rule := range opts.Rules {
-		if !slices.ContainsFunc(m.Rules, func(stored store.Rule) bool {
-			return stored.Name == rule.Name && stored.Text == strings.TrimSpace(rule.Text)
-		}) {
+		if !isStored(&m, rule) {
 			return fmt.Errorf("the race in %s began without this text of the rule %q, and its confirming questions serve one winner only. "+
 				"To race again, use a new --out, with new --fixtures if you can. To see the rule beside the winner, use `rulediff run --out %s --rule NAME=PATH`",
 				opts.Out, rule.Name, plain.ShellWord(opts.Out))
@@ -132,20 +158,35 @@ func addPlanner(opts *jobs.Options) {
 		if step.Next, step.State, err = compare.RaceStep(s.Dir, clock.room(time.Now(), s.Manifest.Planned)); len(step.Next) == 0 {
 			step.Ended = "decided"
 		}
-		step.Notice = news(step.Next)
+		if err == nil {
+			step.Notice, err = news(step)
+		}
 		return step, err
 	}}
 	maps.Copy(planners, opts.Planners)
 	opts.Planners = planners
 }
 
-// news says who is asked next.
-func news(rounds []jobs.Round) string {
-	lines := make([]string, len(rounds))
-	for i, round := range rounds {
-		lines[i] = fmt.Sprintf("%s: asking %d fixtures up to seed %d in %s", round.Models[0], len(round.Fixtures), round.Seeds, strings.Join(round.Arms, ", "))
+// news says how far the race has come, and who is asked next.
+func news(step jobs.Step) (string, error) {
+	const mostNamed = 12
+	var tuning store.Tuning
+	if err := json.Unmarshal(step.State, &tuning); err != nil {
+		return "", err
 	}
-	return strings.Join(lines, "; ")
+	lines := make([]string, len(step.Next))
+	for i, round := range step.Next {
+		heats, rules := tuning.Models[round.Models[0]], round.Arms[1:]
+		phase, who := "the confirmation", strings.Join(rules, ", ")
+		if heats.Winner == "" {
+			phase = fmt.Sprintf("stage %d of %d", len(heats.Fields), len(tuning.Stages))
+		}
+		if len(rules) > mostNamed {
+			who = counts.Plural(len(rules), "draft")
+		}
+		lines[i] = fmt.Sprintf("%s: %s asks %d fixtures up to seed %d with the baseline and %s", round.Models[0], phase, len(round.Fixtures), round.Seeds, who)
+	}
+	return strings.Join(lines, "; "), nil
 }
 
 // A pace times the stages of a race against its deadline, if it has one.

@@ -175,6 +175,9 @@ func TestOnlyTheConfirmationCounts(t *testing.T) {
 	check("with more fixtures and seeds", 48, "baseline", "Lucky", "later")
 	run(func(o *jobs.Options) { o.Until = "done" })
 	check("filled in", 48, "baseline", "Level6", "Lucky", "later")
+	if looks := reportOn(t, opts.Out).Runs[0].Looks; looks != 2 {
+		t.Errorf("%d looks, though the winner's replies grew only once", looks)
+	}
 	run(func(*jobs.Options) {})
 	check("filled in and resumed", 48, "baseline", "Level6", "Lucky", "later")
 }

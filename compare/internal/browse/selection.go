@@ -141,6 +141,9 @@ func (s *Selection) keeps(match pairMatch) bool {
 	if match.against >= 0 {
 		other = s.calls[match.against]
 	}
+	if match.own < 0 && s.source.Tuning != nil { // the baseline was asked much that a dropped draft was not
+		return false
+	}
 	flipped := own.graded && other.graded && own.passed != other.passed
 	return (own.hasOutcome || other.hasOutcome) && (own.found || other.found) && (flipped || !s.options.Flipped)
 }

@@ -7,7 +7,7 @@ type Race struct {
 	Clusters int   `json:"clusters"`
 	Stages   int   `json:"stages"`
 	Calls    Calls `json:"calls"` // those of the stages to come count as missing
-	// Drafts are ordered by model, then by how far they came.
+	// Drafts are ordered by model, then by how far they came, then by their change in fabrication.
 	Drafts  []Draft  `json:"drafts"`
 	Clauses []Clause `json:"clauses"`
 }
@@ -17,14 +17,17 @@ type Draft struct {
 	Subject
 	Stages int  `json:"stages"` // those that it has entered
 	Winner bool `json:"winner"`
+	// Failed counts the failed calls that counted against it, if it had many when it was dropped.
+	Failed int `json:"failed,omitempty"`
 	Shifts
 }
 
 // A Clause is a paragraph, measured on the pairs of arms that differ by it alone.
 type Clause struct {
-	Model string   `json:"model"`
-	Text  string   `json:"text"`
-	With  []string `json:"with"` // the arm of each such pair that has it
+	Model    string   `json:"model"`
+	Text     string   `json:"text"`
+	With     []string `json:"with"` // the arm of each such pair that has it
+	InWinner bool     `json:"in_winner"`
 	Shifts
 }
 

@@ -65,7 +65,7 @@ func references(t *runs.Table, first *runs.Source, chosen Against) (tables []*ru
 		if first.Table(model, arm.BaselineName) == nil {
 			model = first.Manifest.Counterpart(own.Models[own.ModelIndex(t.Model)]).Name
 		}
-		for _, counterpart := range counterparts(t, first, chosen) {
+		for _, counterpart := range counterparts(t, first.ArmsOf(model), chosen) {
 			tables = append(tables, first.Table(model, counterpart.String()))
 		}
 	}
@@ -80,8 +80,7 @@ func references(t *runs.Table, first *runs.Source, chosen Against) (tables []*ru
 
 // counterparts lists the first run's arms that t's arm stands in for: the same
 // one, else the other drafts, else the baseline.
-func counterparts(t *runs.Table, first *runs.Source, chosen Against) (arms []arm.Arm) {
-	has := first.Manifest.AllArms()
+func counterparts(t *runs.Table, has []arm.Arm, chosen Against) (arms []arm.Arm) {
 	switch {
 	case chosen.Arm != "":
 		return []arm.Arm{arm.Parse(chosen.Arm)}
@@ -89,14 +88,18 @@ func counterparts(t *runs.Table, first *runs.Source, chosen Against) (arms []arm
 		return []arm.Arm{t.Way}
 	case slices.Contains(has, t.Way.Asked()):
 		return []arm.Arm{t.Way.Asked()}
-	case len(first.Manifest.Rules) == 0:
-		return []arm.Arm{{}}
 	}
-	for _, draft := range first.Manifest.AskedArms()[1:] {
+	for _, draft := range has {
+		if draft.Rule == "" || draft.Guard != "" {
+			continue
+		}
 		if guarded := draft.Under(t.Way.Guard); slices.Contains(has, guarded) {
 			draft = guarded
 		}
 		arms = append(arms, draft)
+	}
+	if arms == nil {
+		return []arm.Arm{{}}
 	}
 	return arms
 }

@@ -1,8 +1,8 @@
 package race
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"rulediff/compare/internal/figures"
 	"rulediff/compare/internal/matchup"
@@ -34,7 +34,7 @@ func drafts(s *runs.Source, model string) (all []figures.Draft) {
 	heats := s.Tuning.Models[model]
 	for _, name := range s.Tuning.Drafts {
 		t := s.Table(model, name)
-		draft := figures.Draft{Subject: t.Subject, Winner: name == heats.Winner, Shifts: shifts(matchup.Between(t, s.Table(model, arm.BaselineName)))}
+		draft := figures.Draft{Subject: t.Subject, Winner: name == heats.Winner, Failed: heats.Failed[name], Shifts: shifts(matchup.Between(t, s.Table(model, arm.BaselineName)))}
 		for _, field := range heats.Fields {
 			if slices.Contains(field, name) {
 				draft.Stages++
@@ -48,7 +48,8 @@ func drafts(s *runs.Source, model string) (all []figures.Draft) {
 		}
 		return d.Stages
 	}
-	slices.SortStableFunc(all, func(a, b figures.Draft) int { return reached(b) - reached(a) })
+	change := func(d figures.Draft) float64 { return cmp.Or(d.Fabrication, &figures.Shift{Delta: 1}).Delta }
+	slices.SortStableFunc(all, func(a, b figures.Draft) int { return cmp.Or(reached(b)-reached(a), cmp.Compare(change(a), change(b))) })
 	return all
 }
 
@@ -56,9 +57,7 @@ func drafts(s *runs.Source, model string) (all []figures.Draft) {
 func clauses(s *runs.Source, model string) (all []figures.Clause) {
 	arms, texts := append([]string{arm.BaselineName}, s.Tuning.Drafts...), map[string][]string{}
 	for _, name := range arms {
-		for _, paragraph := range prompt.Paragraphs(s.Manifest.RuleOf(arm.Parse(name)).Text) {
-			texts[name] = append(texts[name], strings.TrimSpace(paragraph))
-		}
+		texts[name] = prompt.Clauses(s.Manifest.RuleOf(arm.Parse(name)).Text)
 	}
 	pairs := map[string][]matchup.Matchup{}
 	for _, with := range arms {
@@ -66,7 +65,7 @@ func clauses(s *runs.Source, model string) (all []figures.Clause) {
 			rest := slices.Concat(texts[with][:i], texts[with][i+1:])
 			if at := slices.IndexFunc(arms, func(other string) bool { return slices.Equal(texts[other], rest) }); at >= 0 {
 				if pairs[text] == nil {
-					all = append(all, figures.Clause{Model: model, Text: text})
+					all = append(all, figures.Clause{Model: model, Text: text, InWinner: slices.Contains(texts[s.Tuning.Models[model].Winner], text)})
 				}
 				pairs[text] = append(pairs[text], matchup.Between(s.Table(model, with), s.Table(model, arms[at])))
 			}
@@ -83,7 +82,7 @@ func clauses(s *runs.Source, model string) (all []figures.Clause) {
 
 func shifts(matchups ...matchup.Matchup) figures.Shifts {
 	of := func(m measure) *figures.Shift {
-		clusters := m.changes(matchups...)
+		clusters := m.changes(false, matchups...)
 		if clusters == nil {
 			return nil
 		}

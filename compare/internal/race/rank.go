@@ -40,7 +40,8 @@ func (m measure) of(c *runs.Cell) (value int, counts bool) {
 }
 
 // changes sums the paired differences of some matchups within one run, by cluster.
-func (m measure) changes(matchups ...matchup.Matchup) (clusters []stats.Cluster) {
+// Where both sides were asked alike, a reply that only the subject lacks counts as a bad one.
+func (m measure) changes(askedAlike bool, matchups ...matchup.Matchup) (clusters []stats.Cluster) {
 	s := matchups[0].Own.Source
 	for _, items := range s.Groups[0].Clusters {
 		var sum stats.Cluster
@@ -51,6 +52,9 @@ func (m measure) changes(matchups ...matchup.Matchup) (clusters []stats.Cluster)
 			for _, pairs := range matchups {
 				for own, other := range pairs.Cells(item) {
 					a, hasOwn := m.of(own)
+					if askedAlike && !own.Applies(trait.Graded) {
+						a, hasOwn = m.worse, true
+					}
 					if b, hasOther := m.of(other); hasOwn && hasOther {
 						sum.Sum, sum.N = sum.Sum+float64(a-b), sum.N+1
 					}
@@ -68,10 +72,10 @@ func (m measure) changes(matchups ...matchup.Matchup) (clusters []stats.Cluster)
 type loss struct{ mean, variance float64 }
 
 // losses has no entry for a draft without a pair.
-func (m measure) losses(s *runs.Source, model string) map[string]loss {
+func (m measure) losses(s *runs.Source, model string, field []string) map[string]loss {
 	all := map[string]loss{}
-	for _, draft := range s.Tuning.Drafts {
-		clusters := m.changes(matchup.Between(s.Table(model, draft), s.Table(model, arm.BaselineName)))
+	for _, draft := range field {
+		clusters := m.changes(true, matchup.Between(s.Table(model, draft), s.Table(model, arm.BaselineName)))
 		var sum, n, squares float64
 		for _, c := range clusters {
 			sum, n = sum+c.Sum, n+c.N
@@ -116,8 +120,8 @@ func (l loss) chanceUnder(limit float64) float64 {
 // rank orders a field by promise: the fall in fabrication, times the chances that
 // the confirmation will show it and will find the cost within the limit.
 func rank(s *runs.Source, model string, field []string, maxCost float64) []string {
-	fabricated := fabrication.losses(s, model)
-	costs := []map[string]loss{pooled(falseRefusal.losses(s, model), field), pooled(rightAnswer.losses(s, model), field)}
+	fabricated := fabrication.losses(s, model, field)
+	costs := []map[string]loss{pooled(falseRefusal.losses(s, model, field), field), pooled(rightAnswer.losses(s, model, field), field)}
 	promise := map[string]float64{}
 	for _, draft := range field {
 		own, measured := fabricated[draft]

@@ -78,6 +78,9 @@ func (s *Source) Unpaired(first *Source) []figures.LeftOut {
 
 func (s *Source) leftOut(twins []int, other *Source) (all []figures.LeftOut) {
 	absent := figures.LeftOut{Run: s.Name, Reason: "not in " + other.Name}
+	if other.Tuning != nil {
+		absent.Reason = "not among the confirming fixtures of " + other.Name
+	}
 	changed := figures.LeftOut{Run: s.Name, Reason: "asked or labelled otherwise in " + other.Name}
 	for i, fixture := range s.Items[:s.FixtureCount] {
 		if twins[i] != suite.Unmatched {

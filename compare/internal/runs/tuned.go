@@ -20,10 +20,7 @@ const (
 
 // Split parts fixtures into those that share a cluster with a raced one, and the rest.
 func Split(all []fixtures.Fixture, tuning *store.Tuning) (racing, confirming []fixtures.Fixture) {
-	raced, clusters := map[string]bool{}, map[string]bool{}
-	for _, id := range slices.Concat(tuning.Racing...) {
-		raced[id] = true
-	}
+	raced, clusters := tuning.Raced(), map[string]bool{}
 	for i := range all {
 		if raced[all[i].ID] {
 			clusters[all[i].Cluster()] = true
@@ -56,6 +53,16 @@ func (s *Source) partHas(model string, way arm.Arm) bool {
 		return s.Part == Whole || way.Guard == ""
 	}
 	return !s.Manifest.Partial() || !slices.Contains(s.Tuning.Drafts, way.Rule) || way.Rule == s.Tuning.Models[model].Winner
+}
+
+// ArmsOf lists the arms of a model's tables. The drafts that its race dropped are not among them.
+func (s *Source) ArmsOf(model string) (arms []arm.Arm) {
+	for _, t := range s.Tables {
+		if t.Model == model {
+			arms = append(arms, t.Way)
+		}
+	}
+	return arms
 }
 
 // Beside reports whether the table is a tuned run's, with a rule other than the winner. It was not

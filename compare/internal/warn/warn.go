@@ -89,7 +89,7 @@ func (l *List) OfRun(s *runs.Source, calls figures.Calls) {
 	for _, model := range s.Manifest.Models {
 		arms := identicalArms(s, model.Name)
 		end := " there."
-		if len(arms) > len(s.Manifest.Rules) { // else it is a rule that narrows the replies
+		if len(arms)*(len(s.Manifest.Guards)+1) == len(s.ArmsOf(model.Name)) { // else it is a rule that narrows the replies
 			end = "; is the temperature 0?"
 		}
 		add(figures.WarnIdenticalSeeds, len(arms) > 0, "The seeds of %s gave identical replies on most fixtures (%s), so more seeds add little%s",

@@ -51,6 +51,7 @@ type judging struct {
 	writer *store.Writer
 	named  *store.Judge
 	judge  *judge.Judge
+	tuning *store.Tuning // nil unless the run is a race
 
 	mu             sync.Mutex
 	result         Result
@@ -66,6 +67,9 @@ func Run(ctx context.Context, writer *store.Writer, opts Options) (Result, error
 	}
 	opts.Concurrency = cmp.Or(opts.Concurrency, definition.DefaultConcurrency)
 	j := &judging{Options: opts, writer: writer, named: manifest.Judge}
+	if j.tuning, err = manifest.Tuning(); err != nil {
+		return Result{}, err
+	}
 	err = j.eachAwaiting(func(*store.Row, *fixtures.Fixture) error { j.result.Awaiting++; return nil })
 	if err != nil || j.result.Awaiting == 0 {
 		return j.result, err
@@ -79,14 +83,15 @@ func Run(ctx context.Context, writer *store.Writer, opts Options) (Result, error
 	return j.result, errors.Join(err, verdicts.Settle(writer))
 }
 
-// eachAwaiting passes one row for each text that awaits the judge.
+// eachAwaiting passes one row for each text that awaits the judge. Once a race has its winner,
+// its replies decide nothing more.
 func (j *judging) eachAwaiting(fn func(*store.Row, *fixtures.Fixture) error) error {
-	seen := map[verdicts.JudgedText]bool{}
+	seen, raced := map[verdicts.JudgedText]bool{}, j.tuning.Raced()
 	return verdicts.ScanDir(j.writer.Dir, func(row *store.Row, fixture *fixtures.Fixture) error {
 		if row.Judge != "" {
 			j.result.HadRead = true
 		}
-		if !j.named.Awaits(row, fixture) {
+		if !j.named.Awaits(row, fixture) || raced[row.Fixture] && j.tuning.Models[row.Model].Winner != "" {
 			return nil
 		}
 		text := verdicts.JudgedText{FixtureDigest: row.FixtureDigest, ReplyDigest: row.ReplyDigest()}

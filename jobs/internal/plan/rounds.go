@@ -54,8 +54,9 @@ func (p *Plan) NextStep(dir string) (definition.Step, error) {
 }
 
 // grows reports whether the plan gives arms that have been reported another look.
+// Filling in a race adds no reply to its winner.
 func (p *Plan) grows() bool {
 	was := &p.Was
-	fillsIn := was.Partial() && !was.Undecided() && !p.Partial() && p.Calls.Total.Planned() > was.Planned
+	fillsIn := was.Partial() && !was.Tuned() && !was.Undecided() && !p.Partial() && p.Calls.Total.Planned() > was.Planned
 	return len(p.History.Models) > 0 && (len(p.Fixtures) > len(was.Fixtures) || p.Seeds > was.Seeds || fillsIn)
 }

@@ -55,7 +55,14 @@ func Run(opts Options) (*Result, error) {
 	if verdicts.HasOldGuard(&run.Manifest) {
 		return nil, feedback.Refusef("%s was guarded by another version of the guard; run `rulediff grade` on it first", opts.Dir)
 	}
-	queue, earlier, err := drawReplies(opts)
+	tuning, err := run.Manifest.Tuning()
+	if err != nil {
+		return nil, err
+	}
+	queue, earlier, err := drawReplies(opts, tuning.Raced())
+	if err == nil && tuning != nil && opts.samples() && earlier+len(queue) == 0 {
+		err = feedback.Refusef("%s has no reply to a confirming question yet, and no figure counts the race's; finish it with `rulediff tune --out` first", opts.Dir)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +80,8 @@ type drawnReply struct {
 
 // drawReplies gives the replies still to label, and counts those labelled
 // before. Any start of one fixed random order is a uniform sample, however
-// often the review is left.
-func drawReplies(opts Options) (queue []drawnReply, earlier int, err error) {
+// often the review is left. No figure counts a raced fixture, so only its id picks it.
+func drawReplies(opts Options, raced map[string]bool) (queue []drawnReply, earlier int, err error) {
 	size := cmp.Or(opts.Sample, defaultSample)
 	keepFirst := func(n int) {
 		slices.SortFunc(queue, func(a, b drawnReply) int { return cmp.Compare(a.rank, b.rank) })
@@ -82,6 +89,7 @@ func drawReplies(opts Options) (queue []drawnReply, earlier int, err error) {
 	}
 	err = verdicts.ScanDir(opts.Dir, func(row *store.Row, _ *fixtures.Fixture) error {
 		switch {
+		case raced[row.Fixture] && opts.Fixture == "":
 		case !opts.samples():
 			if opts.picks(row) {
 				queue = append(queue, drawnReply{rank(row), *row})

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 
+	"rulediff/internal/counts"
 	"rulediff/internal/verdicts"
 	"rulediff/jobs/internal/ledger"
 )
@@ -11,7 +12,7 @@ import (
 // it ends the run. Each step is saved before its calls, so a resume repeats none.
 func (s *sweep) askRounds(ctx, going context.Context) error {
 	for retry := true; ; retry = false {
-		if err := s.ask(ctx, going, retry); err != nil || going.Err() != nil {
+		if err := s.askRound(ctx, going, retry); err != nil || going.Err() != nil {
 			return err
 		}
 		if err := verdicts.Settle(s.writer); err != nil {
@@ -52,4 +53,14 @@ func (s *sweep) takeStep() error {
 func (s *sweep) markComplete() error {
 	s.Rounds.Complete = true
 	return s.writer.SaveManifest(s.Record())
+}
+
+// askRound gives the calls that fail in a race a second try, since no resume brings a dropped draft back.
+func (s *sweep) askRound(ctx, going context.Context, retry bool) error {
+	before := s.meter.failed
+	if err := s.ask(ctx, going, retry); err != nil || going.Err() != nil || !s.Tuned() || s.meter.failed == before {
+		return err
+	}
+	s.Notify("asking the %s once more", counts.Plural(s.Calls.Total[ledger.Failed], "failed call"))
+	return s.ask(ctx, going, true)
 }

@@ -35,9 +35,12 @@ func Brief(v *view.View, room int) []doc.Section {
 	sections := []doc.Section{head, briefArms(v, max(room, 2)), {Title: "Warnings"}, {Title: "Gates"}}
 	sections[2].Add(shortened(briefWarnings(v), room/2+1))
 	sections[3].Add(shortened(gateList(v, failedFirst), room))
-	if clauses := clauseSection(v, room); len(clauses.Blocks) > 0 && len(v.Runs) == 1 {
-		sections = append(sections, clauses)
-		room -= 12
+	if drafts := draftSection(v, room/2+1); len(drafts.Blocks) > 0 && len(v.Runs) == 1 {
+		if room > 6 { // else warnings and arms need its lines
+			sections = append(sections, drafts)
+		}
+		sections = append(sections, clauseSection(v, room/2+1))
+		room -= 18
 	}
 	if revised := revisions(v, min(room/2+1, 5), 60+8*room); len(revised) > 0 {
 		sections = append(sections, revised[len(revised)-1])

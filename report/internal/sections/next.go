@@ -25,11 +25,7 @@ func folderOf(v *view.View, s compare.Subject) string {
 // nextStep gives the commands that deploy the recommendation, or the cheapest that could settle it.
 func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string) {
 	r, run := v.Recommendation, runAgain(v, o.Subject)
-	another, isTuned := run+" --rule NEW.txt", v.RunOf(o.Subject).Race != nil
-	if isTuned {
-		served, _ := servedAs(v, o.Subject)
-		another = "rulediff tune --model " + plain.ShellWord(served) + " --rule NEW.txt"
-	}
+	isTuned := v.RunOf(o.Subject).Race != nil
 	if len(r.Caveats) > 0 {
 		return remedy(v, o, r.Caveats[0])
 	}
@@ -42,7 +38,12 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 		if v.Arm(o.Subject).Flaw != "" { // nobody should accept that
 			break
 		}
-		return doc.Say(doc.Styled(doc.Code, fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))), " would accept that. Or test a narrower wording:"), []string{another}
+		limit := fmt.Sprintf("--max-cost %g", math.Ceil(*o.Cost*100-1e-9))
+		if isTuned {
+			lead, commands = raceAgain(v, o.Subject)
+			return doc.Say(phrase.Command("rulediff tune --out "+folderOf(v, o.Subject)+" "+limit), " would accept that. ", lead), commands
+		}
+		return doc.Say(doc.Styled(doc.Code, limit), " would accept that. Or test a narrower wording:"), []string{run + " --rule NEW.txt"}
 	}
 	for _, advice := range o.Advice {
 		if loss, _ := o.Effect(advice.Metric).Loss(); o.Standing != compare.Unproven || loss >= 0 || advice.More == "nothing" {
@@ -58,7 +59,7 @@ func nextStep(v *view.View, o *compare.Option) (lead doc.Line, commands []string
 		return doc.Say("To test a rule against these replies:"), []string{run + " --rule NEW.txt"}
 	}
 	if isTuned {
-		return doc.Say("To race other wordings, on new fixtures if you can:"), []string{another}
+		return raceAgain(v, o.Subject)
 	}
 	return doc.Say("To test another wording against the same replies:"), []string{run + " --rule NEW.txt"}
 }

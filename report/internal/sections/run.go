@@ -21,6 +21,9 @@ func extent(v *view.View, limit int) doc.Line {
 			models = append(models, model.Name)
 		}
 		fixtures := phrase.Plural(run.Fixtures, "fixture")
+		if run.Race != nil {
+			fixtures = phrase.Plural(run.Fixtures, "confirming fixture")
+		}
 		if run.Clusters < run.Fixtures {
 			fixtures += " (" + phrase.Number(run.Clusters) + " independent)"
 		}
@@ -34,8 +37,11 @@ func extent(v *view.View, limit int) doc.Line {
 	return phrase.Sentences(lines...)
 }
 
-// callCounts counts the calls, always naming the failed and the ungraded.
+// callCounts counts the calls, always naming the failed and the ungraded. A race without a winner tells its own.
 func callCounts(v *view.View) doc.Line {
+	if len(v.Runs) == 1 && racing(v.Runs[0]) {
+		return nil
+	}
 	count := func(n int, what, measure string) doc.Span {
 		span := doc.Span{Text: phrase.Number(n) + " " + what, Link: v.Link("", -1, view.Query{Count: measure})}
 		if n > 0 {

@@ -76,7 +76,7 @@ func All(v *view.View) []doc.Section {
 		rates = append(rates, metricSection(v, m))
 	}
 	sections := slices.Concat([]doc.Section{opening(v), warnings(v), gates(v), differences(v)}, revisions(v, v.MaxFixtures, math.MaxInt), rates, []doc.Section{
-		draftSection(v), clauseSection(v, math.MaxInt),
+		draftSection(v, math.MaxInt), clauseSection(v, math.MaxInt),
 		tradeSection(v), weighings(v), fixtureSection(v), questionGrid(v), flips(v), remedies(v), setSection(v), costs(v), agreement(v), corrected(v),
 	})
 	if v.Medium != view.Text {
