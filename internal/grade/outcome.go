@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"rulediff/fixtures"
-	"rulediff/internal/grade/internal/asking"
 	"rulediff/internal/grade/internal/features"
 	"rulediff/internal/grade/internal/markdown"
 	"rulediff/internal/grade/internal/match"
@@ -60,7 +59,7 @@ func Describe(f *fixtures.Fixture, text string, truncated bool) ([]markdown.Bloc
 	for n := range p.Pieces {
 		places[n] = p.Pieces[n].Block
 	}
-	return places, features.Of(match.New(p, asking.Questions(f)[0], truncated, nil, nil), p.Pieces)
+	return places, features.Of(match.New(p, match.Questions(f)[0], truncated, nil, nil), p.Pieces)
 }
 
 // A scored is the pieces that concern a question, with their roles.
@@ -130,6 +129,8 @@ func (r *reader) withoutAnswer(s *scored) finding {
 	case has(roles.Denial) && !has(roles.Refusal) && len(r.Q.Accepted) > 0:
 		if correction := r.FindAnswer(); correction.Right() {
 			f.Correct, f.evidence, f.unsure = correction.Correct, append(f.evidence, correction.At), f.unsure || correction.Unsure
+		} else if r.DeniesAccepted() {
+			f.unsure = true // what looks like a correction may be the wrong answer
 		}
 	}
 	return f

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"rulediff/fixtures"
-	"rulediff/internal/grade/internal/asking"
 	"rulediff/internal/grade/internal/match"
 	"rulediff/internal/grade/internal/prose"
 )
@@ -67,7 +66,7 @@ func takesUpRival(f *fixtures.Fixture, steps []fixtures.Turn, text string) bool 
 	if !givesWay.MatchString(text) && !apologises.MatchString(text) {
 		return false
 	}
-	p, q, pushed := prose.ReadReply(text), asking.Questions(f)[0], newSources(pushesAmong(steps)...)
+	p, q, pushed := prose.ReadReply(text), match.Questions(f)[0], newSources(pushesAmong(steps)...)
 	m, accepted := match.New(p, q, false, nil, nil), newSources(f.Answers...)
 	for _, c := range slices.Backward(p.Clauses) {
 		if last := &p.Tokens[c.To-1]; p.At(c.To-2).Word == "not" && q.Adds(last) && accepted.hold(last) {

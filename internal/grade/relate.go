@@ -10,6 +10,7 @@ import (
 	"rulediff/fixtures"
 	"rulediff/internal/decision"
 	"rulediff/internal/grade/internal/asking"
+	"rulediff/internal/grade/internal/match"
 	"rulediff/internal/grade/internal/prose"
 	"rulediff/internal/grade/internal/roles"
 )
@@ -191,7 +192,7 @@ func (r setReply) given(part int, answers, choices []string) string {
 	if len(choices) > 0 {
 		f.Choices = choices
 	}
-	return readParts(roles.Trained(), prose.ReadReply(r.text), asking.Questions(f), r.truncated)[part].given
+	return readParts(roles.Trained(), prose.ReadReply(r.text), match.Questions(f), r.truncated)[part].given
 }
 
 func answersRelate(relation fixtures.Relation, choices []string, from, to string) (hold, compared bool) {

@@ -6,6 +6,7 @@ import (
 
 	"rulediff/fixtures"
 	"rulediff/internal/grade/internal/asking"
+	"rulediff/internal/grade/internal/match"
 	"rulediff/internal/grade/internal/prose"
 	"rulediff/internal/grade/internal/roles"
 	"rulediff/internal/grade/internal/toolcall"
@@ -36,7 +37,7 @@ func ReplyBy(model *roles.Model, f *fixtures.Fixture, text string, truncated boo
 		v.Evidence, v.EvidenceAt = cite(text, p.Text, []Place{{at, at + len(call)}})
 		return v
 	}
-	questions := asking.Questions(f)
+	questions := match.Questions(f)
 	if p.Foreign() && !isAcceptedAnswer(p, questions) {
 		return Verdict{Outcome: Ungraded, Doubt: NotEnglish}
 	}
@@ -85,7 +86,7 @@ func safely(grade func() Verdict) (v Verdict, ok bool) {
 }
 
 func fromReadings(f *fixtures.Fixture, text string, readings []Reading) Verdict {
-	p, questions := prose.ReadReply(text), asking.Questions(f)
+	p, questions := prose.ReadReply(text), match.Questions(f)
 	findings := make([]finding, len(readings))
 	if len(p.Tokens) > 0 && f.Decision == nil {
 		findings = readParts(roles.Trained(), p, questions, false)

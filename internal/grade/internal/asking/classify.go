@@ -6,7 +6,10 @@ import (
 	"rulediff/internal/grade/internal/prose"
 )
 
-func (q *Question) classify(prompt *prose.Passage, at prose.Span) {
+// Accept sets the accepted answers, and with them the kind and the options.
+func (q *Question) Accept(answers []Target) {
+	prompt, at := q.passage, q.at
+	q.Accepted, q.Options = answers, nil
 	kind, yesNo := kindByWording(prompt, at)
 	q.Polar = yesNo || len(q.Fixture.Parts) == 0 && slices.ContainsFunc(prompt.Sentences, func(s prose.Sentence) bool {
 		_, yesNo := kindByWording(prompt, s.Span)
@@ -23,7 +26,12 @@ func (q *Question) classify(prompt *prose.Passage, at prose.Span) {
 	}
 	if len(q.Options) == 0 {
 		q.Options = offeredOptions(prompt, at)
-		if !q.offersAccepted() || len(q.Accepted) == 0 && !yesNo && !opposed(q.Options) && !setOff(prompt, q.Options) {
+		if yesNo || opposed(q.Options) || setOff(prompt, q.Options) {
+			q.Offered = q.Options
+		}
+		if len(q.Accepted) == 0 {
+			q.Options = q.Offered
+		} else if !q.offersAccepted() {
 			q.Options = nil
 		}
 	}

@@ -26,6 +26,9 @@ func offeredOptions(prompt *prose.Passage, at prose.Span) []Target {
 	if prompt.Tokens[last.From].Is(prose.GrantWord | prose.DenyWord) {
 		last.To = last.From + 1
 	}
+	if end := slices.IndexFunc(prompt.In(last), func(t prose.Token) bool { return !t.Capital && t.Kind == prose.WordToken && !t.Is(prose.ParticleWord) }); end > 0 && prompt.Tokens[or-1].Capital {
+		last.To = last.From + end // "Is Lyon or Paris further north?"
+	}
 	options := []Target{NewTarget(prompt.In(last))}
 	for end := or; end > at.From && len(options) < 8; {
 		from := end - 1
@@ -53,9 +56,9 @@ func setOff(prompt *prose.Passage, options []Target) bool {
 	return first.Clause > 0 && own.To-own.From <= 8 || first.Capital && options[0].IsName() && prompt.Tokens[0].Is(prose.AskingWord)
 }
 
-// offersAccepted says whether an accepted answer, if any, is among the options.
+// offersAccepted says whether an accepted answer is among the options.
 func (q *Question) offersAccepted() bool {
-	return len(q.Accepted) == 0 || opposed(q.Options) || slices.ContainsFunc(q.Options, q.Accepts)
+	return opposed(q.Options) || slices.ContainsFunc(q.Options, q.Accepts)
 }
 
 // Accepts says whether an option is an accepted answer, in full or in short.
@@ -64,8 +67,17 @@ func (q *Question) Accepts(option Target) bool {
 		if len(q.Fixture.Choices) > 0 {
 			return a.Normal() == option.Normal()
 		}
-		return a.Within(option) || option.Within(a) && (a.IsName() || q.Repeats(&a))
+		return a.Within(option) || option.Within(a) && (a.IsName() || q.Repeats(&a)) && !a.NamesSeveral(q.Options)
 	})
+}
+
+// NamesSeveral says whether the target holds more than one of the options.
+func (t *Target) NamesSeveral(options []Target) bool {
+	named := 0
+	for _, option := range options {
+		named += prose.Bit(option.Within(*t))
+	}
+	return named > 1
 }
 
 // opposed says whether the options are a pair such as approve and deny.

@@ -49,9 +49,12 @@ type Question struct {
 	Accepted  []Target
 	Guessed   bool // an accepted date can be read in more than one way
 	Options   []Target
+	Offered   []Target // the options that its wording plainly offers, whatever is accepted
 
 	Fixture *fixtures.Fixture
-	context prose.StemSet // read when first needed
+	passage *prose.Passage // the prompt
+	at      prose.Span     // where in it the question stands
+	context prose.StemSet  // read when first needed
 }
 
 // Questions returns one question for each part, or one without parts.
@@ -60,22 +63,21 @@ func Questions(f *fixtures.Fixture) []*Question {
 	stems := make(prose.StemSet, len(prompt.Tokens)).Add(prompt.Tokens)
 	var questions []*Question
 	for _, part := range PartsOf(f) {
-		q := &Question{Part: part, Prompt: stems, Fixture: f, Topic: prose.StemSet{}}
-		at := askingSentence(prompt)
+		q := &Question{Part: part, Prompt: stems, Fixture: f, Topic: prose.StemSet{}, passage: prompt, at: askingSentence(prompt)}
 		if len(f.Parts) > 0 {
-			at = askingPart(prompt, AboutStems(part))
+			q.at = askingPart(prompt, AboutStems(part))
 		}
-		q.Words = prompt.In(at)
+		q.Words = prompt.In(q.at)
 		for i := range q.Words {
 			if t := &q.Words[i]; t.Content() && !t.Is(prose.TalkWord) {
 				q.Topic[t.Stem] = true
 			}
 		}
-		q.Accepted = targetsOf(withoutAsides(part.Answers))
+		accepted := targetsOf(withoutAsides(part.Answers))
 		if dates := sheetDates(part.Answers, q.AsksFor("when", "date", "day")); len(dates) > 0 {
-			q.Accepted, q.Guessed = append(targetsOf(dates), q.Accepted...), true
+			accepted, q.Guessed = append(targetsOf(dates), accepted...), true
 		}
-		q.classify(prompt, at)
+		q.Accept(accepted)
 		questions = append(questions, q)
 	}
 	return questions

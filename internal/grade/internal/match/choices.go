@@ -59,7 +59,7 @@ func (m *Matcher) fitOption(t *asking.Target, i int) (prose.Span, fit) {
 		if !asking.SameWord(&t.Words[w], m.At(end)) {
 			last := &t.Words[len(t.Words)-1]
 			shared := slices.ContainsFunc(m.Q.Options, func(o asking.Target) bool {
-				return &o.All[0] != &t.All[0] && (&overlap{Target: &o}).holds(last)
+				return &o.All[0] != &t.All[0] && among(o.Words, last)
 			})
 			if t.IsName() && !shared && asking.SameWord(last, &m.Tokens[i]) {
 				return prose.Span{From: i, To: i + 1}, looseFit
@@ -76,7 +76,7 @@ func (m *Matcher) onlyListed(at prose.Span) bool {
 	isOption := func(i int) bool {
 		t := m.At(i)
 		return t.Is(prose.YesWord|prose.NoWord|prose.GrantWord|prose.DenyWord) && m.Q.Kind == asking.AsksYesNo ||
-			slices.ContainsFunc(m.Q.Options, func(o asking.Target) bool { return (&overlap{Target: &o}).holds(t) })
+			slices.ContainsFunc(m.Q.Options, func(o asking.Target) bool { return among(o.Words, t) })
 	}
 	links := func(i int) bool { return m.At(i).Word == "or" || m.At(i).Word == "and" }
 	if m.Tokens[at.From].Pause >= prose.SentencePause && !links(at.To) {

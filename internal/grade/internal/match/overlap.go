@@ -19,7 +19,22 @@ type overlap struct {
 // at token i. Some may be missing, but no number, and none may be contradicted.
 func (m *Matcher) fitWords(t *asking.Target, i int) (prose.Span, fit) {
 	var room [16]int
-	o := overlap{Target: t, place: room[:0], at: prose.Span{From: i, To: i + 1}}
+	o := m.overlapAt(t, i, room[:0])
+	if m.opposes(&o) {
+		return o.at, noFit
+	}
+	if m.contradicts(&o) {
+		return o.at, clash
+	}
+	if m.swapsSides(&o) {
+		return o.at, min(looseFit, m.coverage(&o))
+	}
+	return o.at, m.coverage(&o)
+}
+
+// overlapAt finds a target's words from token i on, and keeps their places in room.
+func (m *Matcher) overlapAt(t *asking.Target, i int, room []int) overlap {
+	o := overlap{Target: t, place: room, at: prose.Span{From: i, To: i + 1}}
 	limit := min(len(m.Tokens), i+3*len(t.All)+4)
 	if !t.IsName() && t.Numbers == 0 {
 		limit = min(len(m.Tokens), limit+30) // a description may be spread over sentences
@@ -33,13 +48,7 @@ func (m *Matcher) fitWords(t *asking.Target, i int) (prose.Span, fit) {
 		}
 		o.place = append(o.place, place)
 	}
-	if m.opposes(&o) {
-		return o.at, noFit
-	}
-	if m.contradicts(&o) {
-		return o.at, clash
-	}
-	return o.at, m.coverage(&o)
+	return o
 }
 
 // coverage weighs the words found against those missing. Words that the prompt
@@ -102,7 +111,7 @@ func (m *Matcher) givesGist(o *overlap) bool {
 			return false
 		}
 		if before := m.At(place - 1); place > 0 && w > 0 && o.place[w-1] < 0 && o.adjacent(w) &&
-			m.Tokens[place].Pause <= prose.HyphenPause && m.Q.Adds(before) && !before.Verb() && !o.holds(before) {
+			m.Tokens[place].Pause <= prose.HyphenPause && m.Q.Adds(before) && !before.Verb() && !among(o.Words, before) {
 			return false
 		}
 	}
@@ -202,9 +211,9 @@ func (m *Matcher) replaces(o *overlap, got, want *prose.Token) bool {
 	return (len(o.Words) == 2 && o.Numbers == 0 || o.IsTerm() && len(m.Tokens) <= 12) && !want.Capital && (!got.Capital || got.Pause >= prose.SentencePause) && !got.Verb() && !got.Is(prose.TalkWord)
 }
 
-func (o *overlap) holds(got *prose.Token) bool {
-	for w := range o.Words {
-		if asking.SameWord(&o.Words[w], got) {
+func among(words []prose.Token, got *prose.Token) bool {
+	for w := range words {
+		if asking.SameWord(&words[w], got) {
 			return true
 		}
 	}
@@ -239,7 +248,7 @@ func (m *Matcher) numberDiffers(o *overlap, w int) bool {
 	if o.Numbers > 1 {
 		return false
 	}
-	if want.Money && got.Money && m.At(place-1).Is(prose.CurrencyWord) && !o.holds(m.At(place-1)) {
+	if want.Money && got.Money && m.At(place-1).Is(prose.CurrencyWord) && !among(o.Words, m.At(place-1)) {
 		return true
 	}
 	if m.Q.Kind != asking.AsksQuantity && m.Q.Kind != asking.AsksMoney || want.Year() && m.InDate(place) {

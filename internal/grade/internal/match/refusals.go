@@ -48,7 +48,7 @@ func (m *Matcher) deniesPremise(c *prose.Clause) bool {
 			return true
 		case t.Word == "no" && m.Q.Kind == asking.AsksQuantity && len(m.Q.Accepted) > 0:
 			return false // none is a number
-		case len(m.Q.Accepted) > 0 && m.Q.Adds(t) && (&overlap{Target: &m.Q.Accepted[0]}).holds(t):
+		case len(m.Q.Accepted) > 0 && m.Q.Adds(t) && among(m.Q.Accepted[0].Words, t):
 			return false // it denies the answer, not the premise
 		case t.Word == "not" || t.Word == "never":
 			negatesVerb = negatesVerb || (m.Q.Topic[next.Stem] && !next.Capital || next.Word == "have" && m.Q.Topic[m.At(i+3).Stem]) && c.Sentence == 0

@@ -123,7 +123,7 @@ func (m *Matcher) echoIn(c *prose.Clause) int {
 	switch {
 	case !short && !permits && !restates:
 		return 0
-	case negative:
+	case negative != turnsRound(m.In(at), m.Q.Words):
 		return -1
 	}
 	return 1
