@@ -55,7 +55,9 @@ func (r *reader) answer(s *scored) match.Answer {
 		}
 	}
 	if f.Right() && r.About == nil {
-		if s.Upholds.Margin < -mentionMargin {
+		if instead := answering.Corrected(f.At); instead.Wrong() {
+			f = instead
+		} else if s.Upholds.Margin < -mentionMargin {
 			f = besides(answering, f.At)
 		}
 		f.Unsure = f.Unsure || s.Upholds.Within(sureMargin) || !f.Right()

@@ -27,7 +27,7 @@ func (r *reader) final(s *scored) prose.Span {
 }
 
 // markedFinal returns the last words that the reply itself marks as its answer:
-// what a \boxed{} holds, or the rest of the line after "Answer:".
+// what a \boxed{} holds, or the sentence after a label such as "Answer:".
 func (r *reader) markedFinal() prose.Span {
 	for i := len(r.Tokens) - 1; i >= 0; i-- {
 		switch t := &r.Tokens[i]; {
@@ -47,14 +47,18 @@ func (r *reader) markedFinal() prose.Span {
 	return prose.Span{}
 }
 
-// labelsAnswer recognises "Answer:" at the start of a sentence, and "final answer".
+// labelsAnswer recognises "final answer", and "answer" as the start of a sentence,
+// a heading, a tag or a key of JSON.
 func (r *reader) labelsAnswer(i int) bool {
 	t, next := &r.Tokens[i], &r.Tokens[i+1]
 	colon := strings.Contains(r.Text[t.End:max(t.End, next.Start)], ":")
 	if r.At(i-1).Word == "final" {
 		return colon || next.Word == "is" || next.Pause == prose.LinePause
 	}
-	return colon && t.Pause >= prose.SentencePause
+	heading := t.Pause == prose.LinePause && next.Pause == prose.LinePause
+	tag := strings.HasSuffix(r.Text[:t.Start], "<") && strings.HasPrefix(r.Text[t.End:], ">")
+	key := strings.HasSuffix(r.Text[:t.Start], `"`) && strings.HasPrefix(r.Text[t.End:], `":`)
+	return colon && t.Pause >= prose.SentencePause || heading || tag || key
 }
 
 // onlyConcludes says whether a piece adds one number to the question, in a unit

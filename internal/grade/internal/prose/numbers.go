@@ -29,6 +29,7 @@ func (s *scanner) number() {
 		group, next := s.spacedGroup(end)
 		digits, end, short = digits+group, next, group != ""
 	}
+	digits, end = s.withPowerOfTen(digits, end)
 	if s.negative() {
 		digits = "-" + digits
 	}
